@@ -13,7 +13,7 @@ Estimate(n=5, m=2, guess=norm(1, 1))
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -36,6 +36,7 @@ from guessfit.method.sample import (
     NanPolicy,
     checked_rows,
     checked_sample,
+    column_names,
     refuse_bad_sample_size,
 )
 from guessfit.method.spacings import checked_subsample_size
@@ -77,23 +78,26 @@ __all__ = [
 RULE_OF_THUMB_FACTOR = 2.6
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Estimate(WithErrors, Distribution):
     """A fitted density, which behaves like a frozen SciPy distribution. `fit` makes one.
 
     It has the attributes `n`, `m` and `guess`, cannot be changed, and can be pickled.
     """
 
+    _name: str = field(kw_only=True, default="x")
+
     def plot(
         self, ax: "Axes | None" = None, *, label: str | None = None, color: Any = None
     ) -> "Axes":
         """Draw the estimate, its pointwise 95% band, the guess and a rug; return the axes.
 
-        To compare groups on one `ax`, give each a `label` and a `color`. Their guesses
-        are then left out.
+        The horizontal axis takes the column's name, if it had one. To compare groups on one
+        `ax`, give each a `label` and a `color`. Their guesses are then left out.
         """
         from guessfit.figures.estimate import draw_estimate
 
-        return draw_estimate(self, self._data.tally, ax, label, color)
+        return draw_estimate(self, self._data.tally, self._name, ax, label, color)
 
     def _has_moment(self, order: int) -> bool:
         # The estimate's tails are in proportion to the guess's.
@@ -149,7 +153,7 @@ def fit(
     >>> estimate.n, estimate.support()
     (4, (0.0, 10.0))
     """
-    values, tally = checked_tally(x, weights, counts, nan_policy)
+    values, observed, tally = checked_tally(x, weights, counts, nan_policy)
     size = (
         None if isinstance(m, str) and m == "auto" else checked_subsample_size(m, tally.n)
     )
@@ -167,8 +171,11 @@ def fit(
         refuse_uncovered(values, view)
         size = choose_m(tally, view) if size is None else size
     data = TransformedSample(tally, view)
-    estimate = Estimate(guess, size, _view=view, _data=data, _guess_error=guess_error)
-    messages = list(cautions.about_sample(tally if weights is None else Tally.of(values)))
+    (name,) = column_names(x, ("x",))
+    estimate = Estimate(
+        guess, size, _view=view, _data=data, _guess_error=guess_error, _name=name
+    )
+    messages = list(cautions.about_sample(observed))
     if m == "auto" and not guess_error:
         messages += cautions.about_fit(estimate.cdf, tally)
     for message in messages:
@@ -312,10 +319,14 @@ class BivariateEstimate(Reconstruction):
         return tuple(found)
 
     def plot(self, ax: "Axes | None" = None, *, color: Any = None) -> "Axes":
-        """Draw the points and the contours that hold 25, 50, 75 and 95% of the mass."""
+        """Draw the points and the contours that hold 25, 50, 75 and 95% of the mass.
+
+        The axes take the columns' names, if they had any.
+        """
         from guessfit.figures.plane import draw_bivariate
 
-        return draw_bivariate(self, self._view.frame.restore(self._sample.z), ax, color)
+        points = self._view.frame.restore(self._sample.z)
+        return draw_bivariate(self, points, self._names, ax, color)
 
 
 def fit_bivariate(
@@ -356,7 +367,8 @@ def fit_bivariate(
     """
     points = checked_pairs(xy, nan_policy)
     columns = [Tally.of(column) for column in points.T]
-    estimate = BivariateEstimate._fitted(points, columns, guess, m, directions)
+    names = column_names(xy, ("x", "y"))
+    estimate = BivariateEstimate._fitted(points, columns, names, guess, m, directions)
     for which, column in zip(["first", "second"], columns, strict=True):
         for message in cautions.about_sample(column):
             warnings.warn(f"In the {which} column: {message}", stacklevel=2)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from guessfit.figures.labels import name_axes
 from guessfit.figures.style import BAND, ESTIMATE, GREY, GUESS
 from guessfit.method.arrays import Array
 from guessfit.method.tally import Tally
@@ -26,7 +27,7 @@ MAX_RUG_TICKS = 2000
 
 
 def draw_estimate(
-    estimate: Any, tally: Tally, ax: Axes | None, label: str | None, color: Any
+    estimate: Any, tally: Tally, name: str, ax: Axes | None, label: str | None, color: Any
 ) -> Axes:
     """Draw `estimate`, its band and a rug, and its guess unless it has a `label`."""
     if ax is None:
@@ -37,8 +38,8 @@ def draw_estimate(
     earlier = ax.dataLim.frozen()
     if label is None:
         ax.plot(x, estimate.with_m(0).pdf(x), label="guess", zorder=3, **GUESS)
-    name = label or f"estimate, m = {estimate.m}"
-    (curve,) = ax.plot(x, estimate.pdf(x), label=name, **ESTIMATE | tint)
+    curve_label = label or f"estimate, m = {estimate.m}"
+    (curve,) = ax.plot(x, estimate.pdf(x), label=curve_label, **ESTIMATE | tint)
     band_label = "95% pointwise band" if label is None else None
     ax.fill_between(x, low, high, label=band_label, **BAND | tint)
     rug(
@@ -46,12 +47,12 @@ def draw_estimate(
         tally.at(np.linspace(1, tally.n, min(tally.n, MAX_RUG_TICKS)).round()),
         color or GREY,
     )
-    ax.set_xlabel(ax.get_xlabel() or "x")
-    ax.set_ylabel("density")
-    # Limits are fixed only where they must be, so that curves added later are not cut off.
+    name_axes(ax, name, "density")
     ax.update_datalim([(x[0], 0)])
     curve.sticky_edges.y.append(0)
-    _scale_to_bulk(ax, tally, x, high, earlier)
+    if beyond := _scale_to_bulk(ax, curve, tally, high, earlier):
+        note = f"{beyond:,} of {tally.n:,} not shown"
+        ax.plot([], [], "|", color=color or GREY, label=note)
     ax.legend()
     return ax
 
@@ -78,17 +79,24 @@ def _curve_points(estimate: Any, tally: Tally) -> Array:
     )
 
 
-def _scale_to_bulk(ax: Axes, tally: Tally, x: Array, high: Array, earlier: Any) -> None:
-    """Keep a far value, an atom or a spike at a bound from flattening the picture."""
+def _scale_to_bulk(ax: Axes, curve: Any, tally: Tally, high: Array, earlier: Any) -> int:
+    """Keep a far value, an atom or a spike at a bound from flattening the picture.
+
+    Return how many values this leaves out. It trims the data limits and leaves autoscaling
+    on, so that what is drawn later is not cut off.
+    """
+    x = curve.get_xdata()
     start, end = tally.without_atoms().quantiles([TAIL_SHARE, 1 - TAIL_SHARE])
     left = min(start - FENCE * (end - start), earlier.x0)
     right = max(end + FENCE * (end - start), earlier.x1)
-    beyond = tally.counts[(tally.values < left) | (tally.values > right)].sum()
-    if beyond and end > start:
-        ax.set_xlim(max(left, x[0]), min(right, x[-1]))
-        note = f"{beyond:,} of {tally.n:,} values beyond the axis"
-        ax.text(1, 1.01, note, transform=ax.transAxes, ha="right", size="small", color=GREY)
+    outside = (tally.values < left) | (tally.values > right)
+    beyond = int(tally.counts[outside].sum()) if end > start else 0
+    if beyond:
+        ax.dataLim.intervalx = max(left, ax.dataLim.x0), min(right, ax.dataLim.x1)
+        curve.sticky_edges.x.extend(ax.dataLim.intervalx)
     off_atoms = (abs(x[:, None] - tally.values[tally.atoms]) > tally.atom_width).all(axis=1)
     top = HEADROOM * high.max(where=(start <= x) & (x <= end) & off_atoms, initial=0)
     if top and high.max() > max(top, earlier.y1):
-        ax.set_ylim(0, max(top, earlier.y1))
+        ax.dataLim.y1 = max(top, earlier.y1)
+    ax.autoscale_view()
+    return beyond

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
+from guessfit.figures.labels import name_axes
 from guessfit.figures.style import BLUE, GREY
 from guessfit.method.arrays import Array
 
@@ -20,10 +21,13 @@ FENCE, MARGIN = 1.5, 0.06
 MAX_DOTS = 2000
 
 
-def draw_bivariate(estimate: Any, points: Array, ax: Axes | None, color: Any) -> Axes:
+def draw_bivariate(
+    estimate: Any, points: Array, names: tuple[str, ...], ax: Axes | None, color: Any
+) -> Axes:
     """Draw the highest-density regions of `estimate` over `points`, which are shuffled."""
     if ax is None:
         _, ax = plt.subplots()
+    earlier = ax.dataLim.frozen()
     draws = estimate.rvs(DRAWS, random_state=0)
     heights = estimate.logpdf(draws)
     levels = np.quantile(heights, 1 - SHARES)
@@ -46,11 +50,15 @@ def draw_bivariate(estimate: Any, points: Array, ax: Axes | None, color: Any) ->
         "linestyles": "-",
     }
     ax.contour(x, y, surface, levels, **style)
-    ax.set(xlim=x[[0, -1]], ylim=y[[0, -1]])
-    ax.set(xlabel=ax.get_xlabel() or "x", ylabel=ax.get_ylabel() or "y")
+    # Fixed limits would cut off another group on the same axes.
+    low, high = np.minimum(low, earlier.p0), np.maximum(high, earlier.p1)
+    ax.dataLim.set_points(np.array([low, high]))
+    ax.autoscale_view()
+    name_axes(ax, *names)
     if beyond := np.count_nonzero(((points < low) | (points > high)).any(axis=1)):
-        note = f"{beyond:,} of {len(points):,} points beyond the axes"
-        ax.text(1, 1.01, note, transform=ax.transAxes, ha="right", size="small", color=GREY)
+        note = f"{beyond:,} of {len(points):,} not shown"
+        ax.plot([], [], ".", color=color or GREY, label=note)
+        ax.legend(frameon=True, framealpha=0.9, handlelength=0.5)
     return ax
 
 

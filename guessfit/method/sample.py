@@ -101,6 +101,24 @@ def as_given(x: Any) -> Any:
     return np.asanyarray(x, dtype=object if isinstance(x, list | tuple) else None)
 
 
+def column_names(x: Any, defaults: tuple[str, ...]) -> tuple[str, ...]:
+    """The names of a table's columns, or of one column. Each that has none gets its default."""
+    names = getattr(x, "columns", [getattr(x, "name", None)])
+    return tuple(
+        name if isinstance(name, str) and name else default
+        for name, default in itertools.zip_longest(names, defaults)
+    )
+
+
+def refuse_too_many(x: Any, limit: int) -> None:
+    """Refuse more than `limit` rows, before any is read."""
+    if getattr(x, "ndim", 1) and len(x) > limit:
+        raise ValueError(
+            f"The sample has {len(x):,} rows, and the limit is {limit:,}. "
+            "Fit a random subsample."
+        )
+
+
 def refuse_bad_policy(nan_policy: NanPolicy) -> None:
     if nan_policy not in ("raise", "omit"):
         raise ValueError(f"nan_policy must be 'raise' or 'omit', not {nan_policy!r}.")
@@ -128,11 +146,7 @@ def _one_column(x: Any, name: str) -> Any:
             f"The {name} must be a list, array or column of numbers, not {type(x).__name__}."
             " To fit a file, read it with pandas.read_csv and pass one column."
         )
-    if getattr(x, "ndim", 1) and len(x) > MAX_SAMPLE_SIZE:
-        raise ValueError(
-            f"The sample has {len(x):,} values, and the limit is {MAX_SAMPLE_SIZE:,}. "
-            "Fit a random subsample."
-        )
+    refuse_too_many(x, MAX_SAMPLE_SIZE)
     column = as_given(x)
     if column.ndim == 0 or column.shape[1:] not in ((), (1,)):
         raise ValueError(

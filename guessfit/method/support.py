@@ -55,16 +55,15 @@ def refuse_contradiction(guess: Any, support: Support) -> None:
 def refuse_uncovered(values: Array, guess: Any) -> None:
     """Refuse values outside the guess's support, or where its tail probability is lost."""
     low, high = guess.support()
-    extremes, slack = np.array([values.min(), values.max()]), _rounding_slack((low, high))
-    if extremes[0] < low or extremes[1] > high:
-        refuse_outside(values, (low, high))
+    refuse_outside(values, (low, high))
+    slack = _rounding_slack((low, high))
 
     def lost(x: Array) -> Any:
         tails = np.minimum(guess.cdf(x), guess.sf(x))
         return (x > low + slack) & (x < high - slack) & ~(tails >= np.finfo(float).tiny)
 
     # The extremes settle it, which spares a large sample the guess's cdf.
-    if lost(extremes).any():
+    if lost(np.array([values.min(), values.max()])).any():
         refuse_any(
             values,
             lost(values),

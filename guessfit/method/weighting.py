@@ -16,17 +16,29 @@ MAX_TOTAL_COUNT = 10**12
 
 def checked_tally(
     x: ArrayLike, weights: ArrayLike | None, counts: ArrayLike | None, nan_policy: NanPolicy
-) -> tuple[Array, Tally]:
-    """The values that count, in their order, and their tally."""
+) -> tuple[Array, Tally, Tally]:
+    """The values that count, in their order; the tally observed; and the tally to fit.
+
+    The two tallies differ only under sampling weights.
+    """
     if weights is not None and counts is not None:
         raise ValueError(
             "Give weights or counts, not both. Counts say how often each value was seen, "
             "and weights how much of the population each row stands for."
         )
-    if weights is None and counts is None:
+    if weights is not None:
+        values, amounts = _paired(x, weights, "weights", nan_policy)
+        observed, effective = Tally.of(values), _effective_sample(values, amounts)
+        # One heavy row is repeated in the effective sample, but it was observed only once.
+        return (
+            values,
+            observed,
+            replace(effective, may_have_atoms=bool(observed.atoms.size)),
+        )
+    if counts is None:
         values = checked_sample(x, nan_policy)
-        return values, Tally.of(values)
-    if counts is not None:
+        observed = Tally.of(values)
+    else:
         values, amounts = _paired(x, counts, "counts", nan_policy)
         refuse_any(
             amounts, amounts % 1 != 0, "fractional in counts", "Pass them as weights=."
@@ -35,9 +47,8 @@ def checked_tally(
             raise ValueError(
                 f"The counts add up to more than the limit, {MAX_TOTAL_COUNT:,}."
             )
-        return values, Tally.of(values, amounts.astype(np.int64))
-    values, amounts = _paired(x, weights, "weights", nan_policy)
-    return values, _effective_sample(values, amounts / amounts.max())
+        observed = Tally.of(values, amounts.astype(np.int64))
+    return values, observed, observed
 
 
 def _paired(x: Any, amounts: Any, name: str, nan_policy: NanPolicy) -> tuple[Array, Array]:
@@ -70,6 +81,7 @@ def _paired(x: Any, amounts: Any, name: str, nan_policy: NanPolicy) -> tuple[Arr
 
 def _effective_sample(values: Array, weights: Array) -> Tally:
     """The weighted quantiles at (i − ½)/n, where n is Kish's effective size (Σw)² / Σw²."""
+    weights = weights / weights.max()  # so that their squares cannot overflow
     n = round(weights.sum() ** 2 / (weights @ weights))
     order = np.argsort(values)
     reached = np.cumsum(weights[order]) / weights.sum()
@@ -80,5 +92,4 @@ def _effective_sample(values: Array, weights: Array) -> Tally:
             f"Nearly all the weight is on the value {tally.values[0]:.10g}, so the weights "
             "leave a constant sample. Check them, or trim the largest."
         )
-    # One heavy row is repeated here, but it was observed only once.
-    return replace(tally, may_have_atoms=bool(Tally.of(values).atoms.size))
+    return tally

@@ -1,4 +1,6 @@
 import numpy as np
+import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
@@ -31,7 +33,7 @@ def test_a_far_value_does_not_hide_the_bulk(axes):
     x, y = curves(axes)["estimate"]
     assert_allclose(integrate.trapezoid(y, x), 1, atol=0.02)
     assert axes.get_xlim()[1] < 15
-    assert axes.texts[0].get_text() == "1 of 201 values beyond the axis"
+    assert axes.get_legend().get_texts()[-1].get_text() == "1 of 201 not shown"
 
 
 def test_a_spike_at_a_bound_does_not_flatten_the_picture(axes):
@@ -45,3 +47,44 @@ def test_groups_share_axes_under_their_own_labels(axes):
         estimator.fit(Z + shift).plot(axes, label=label, color=color)
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["a", "b"]
     assert axes.get_xlim()[0] < -2 < 32 < axes.get_xlim()[1]
+
+
+@pytest.mark.parametrize(
+    ("column", "label"),
+    [
+        (pd.Series(Z, name="age"), "age"),
+        (pd.DataFrame({"age": Z}), "age"),
+        (pd.Series(Z, name="$_ per US$"), r"\$_ per US\$"),
+        (pd.Series(Z, name=3), "x"),
+        (Z, "x"),
+    ],
+)
+def test_the_axis_takes_the_name_of_the_column(axes, column, label):
+    estimator.fit(column, stats.norm(), 2).with_m(5).plot(axes)
+    axes.figure.canvas.draw()
+    assert axes.get_xlabel() == label
+
+
+def test_labels_that_are_there_already_are_kept(axes):
+    axes.set(xlabel="age (years)", ylabel="density (per year)")
+    estimator.fit(pd.Series(Z, name="age"), stats.norm(), 2).plot(axes)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("age (years)", "density (per year)")
+
+
+def test_each_group_has_its_own_count_of_far_values(axes):
+    for label, far in [("a", [1e4]), ("b", [-1e5, 1e5])]:
+        estimator.fit(np.append(Z, far)).plot(axes, label=label)
+    assert axes.get_xlim()[1] < 15
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == [
+        "a",
+        "1 of 201 not shown",
+        "b",
+        "2 of 202 not shown",
+    ]
+
+
+def test_a_far_value_in_one_group_does_not_cut_off_the_next(axes):
+    estimator.fit(np.append(Z, 1e4)).plot(axes, label="wide")
+    estimator.fit(30 + Z / 10).plot(axes, label="narrow")
+    assert axes.get_xlim()[0] < -2 < 30.3 < axes.get_xlim()[1] < 40
+    assert axes.get_ylim()[1] > curves(axes)["narrow"][1].max()

@@ -1,5 +1,6 @@
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -21,5 +22,25 @@ def test_contours_hold_their_shares():
 def test_a_wild_point_is_counted_and_not_shown():
     ax = estimator.fit_bivariate(np.vstack([Z, [1e6, 0]])).plot()
     assert ax.get_xlim()[1] < 10
-    assert ax.texts[0].get_text() == "1 of 101 points beyond the axes"
+    assert ax.get_legend().get_texts()[0].get_text() == "1 of 101 not shown"
     plt.close(ax.figure)
+
+
+@pytest.mark.parametrize(
+    ("table", "labels"),
+    [
+        (pd.DataFrame(Z, columns=["age", "pay"]), ("age", "pay")),
+        (pd.DataFrame(Z), ("x", "y")),
+        (Z, ("x", "y")),
+    ],
+)
+def test_the_axes_take_the_names_of_the_columns(axes, table, labels):
+    estimator.fit_bivariate(table, NORMAL, 2).with_m(0).plot(axes)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == labels
+
+
+def test_two_groups_are_both_in_view(axes):
+    for points in (np.vstack([Z, [1e6, 0]]), Z + 20):
+        estimator.fit_bivariate(points).plot(axes)
+    for low, high in (axes.get_xlim(), axes.get_ylim()):
+        assert -10 < low < -2 < 22 < high < 30

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -52,6 +53,16 @@ class Candidate:
     responses: Array  # how each parameter moves when each cell gains weight
 
 
+class _State(NamedTuple):
+    """The fit at one point of the search."""
+
+    value: float  # the log likelihood less the penalty
+    theta: Array  # the flattened parameters
+    pull: Array  # the gradient of the penalty
+    shares: Array  # the probability of each cell
+    slopes: Array  # the derivatives of the shares
+
+
 def fitted(
     name: str,
     start: Mixture,
@@ -69,7 +80,7 @@ def fitted(
     at_edges, floor, counts = start.coordinate(cells.edges), FLOOR / cells.n, cells.counts
     rounded, spreads = cells.step > 0 and SPREAD not in fixed, slice(SPREAD, None, columns)
 
-    def state(theta: Array) -> tuple[float, Array, Array, Array, Array]:
+    def state(theta: Array) -> _State:
         parameters = theta.reshape(size, columns)
         if rounded:
             theta[spreads] = np.maximum(
@@ -78,13 +89,8 @@ def fitted(
         shares, slopes = start.cell_shares(at_edges, parameters)
         pull = precision @ (theta - centre)
         value = float(np.log(shares + floor) @ counts - (theta - centre) @ pull / 2)
-        return (
-            value if math.isfinite(value + slopes.sum()) else -np.inf,
-            theta,
-            pull,
-            shares,
-            slopes,
-        )
+        usable = math.isfinite(value + slopes.sum())
+        return _State(value if usable else -np.inf, theta, pull, shares, slopes)
 
     value, theta, pull, shares, slopes = state(start.parameters.flatten())
     if value == -np.inf:
@@ -111,7 +117,7 @@ def fitted(
             value, pull = value + promise / 2, precision @ (theta - centre)
             break
         trial = state(theta + step)
-        if trial[0] > value:
+        if trial.value > value:
             length = min(1.0, 2 * length)
             value, theta, pull, shares, slopes = trial
         else:

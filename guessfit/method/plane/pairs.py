@@ -11,6 +11,7 @@ from guessfit.method.sample import (
     is_sequence,
     read_column,
     refuse_bad_policy,
+    refuse_too_many,
 )
 
 MAX_PAIRS = 10**6
@@ -83,11 +84,7 @@ def _two_columns(xy: Any) -> list[Any]:
             f"The sample must be a table of two columns of numbers, not {type(xy).__name__}."
             " To fit a file, read it with pandas.read_csv and pass table[['a', 'b']]."
         )
-    if getattr(xy, "ndim", 1) and len(xy) > MAX_PAIRS:
-        raise ValueError(
-            f"The sample has {len(xy):,} rows, and the limit is {MAX_PAIRS:,}. "
-            "Fit a random subsample."
-        )
+    refuse_too_many(xy, MAX_PAIRS)
     table = as_given(xy)
     if table.shape[1:] != (2,):
         remedy = "Choose two columns, as in table[['a', 'b']] or np.column_stack([x, y])."

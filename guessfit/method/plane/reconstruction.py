@@ -42,10 +42,17 @@ class Reconstruction:
     _view: PlaneMixture = field(kw_only=True)
     _sample: Shuffled = field(kw_only=True)
     _guess_was_chosen: bool = field(kw_only=True)
+    _names: tuple[str, ...] = field(kw_only=True, default=("x", "y"))
 
     @classmethod
     def _fitted(
-        cls, points: Array, columns: list[Tally], guess: Any, m: Any, directions: int
+        cls,
+        points: Array,
+        columns: list[Tally],
+        names: tuple[str, ...],
+        guess: Any,
+        m: Any,
+        directions: int,
     ) -> Self:
         size = None if isinstance(m, str) and m == "auto" else _checked_m(m, len(points))
         directions, chosen = _checked_directions(directions), guess is None
@@ -63,7 +70,13 @@ class Reconstruction:
         if size is None:
             size = choose_m(sample, by_fold, columns, window_radius(sample.z), directions)
         return cls(
-            guess, size, directions, _view=view, _sample=sample, _guess_was_chosen=chosen
+            guess,
+            size,
+            directions,
+            _view=view,
+            _sample=sample,
+            _guess_was_chosen=chosen,
+            _names=names,
         )
 
     def __repr__(self) -> str:
