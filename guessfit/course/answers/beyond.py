@@ -3,20 +3,14 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import stats
 
-from guessfit import study
+from guessfit import data, study
 from guessfit.course.answers import oracle
 from guessfit.course.rules import Formula, Property, Rule, Value
 from guessfit.method.arrays import Array
 from guessfit.rivals import peers
 from guessfit.study.shapes import SHAPES
-
-
-def fewest(p: ArrayLike) -> Array:
-    """The least n at which n values all lie below the p-quantile with a chance of 0.025."""
-    return stats.geom.isf(0.025, 1 - np.asarray(p))
 
 
 def coverage_at_best_m() -> Array:
@@ -61,15 +55,25 @@ def distance_from_the_prior() -> float:
     """The smokers' weights are nearly normal, so any good estimate is near this one."""
     smokers, guess, _ = oracle.birth_weights()
     fitted = stats.norm(smokers.mean(), smokers.std())
-    return abs(
-        1 - guess.pdf(fitted.ppf(oracle.P)) / fitted.pdf(fitted.ppf(oracle.P))
-    ).mean()
+    x = fitted.ppf(oracle.P)
+    return abs(1 - guess.pdf(x) / fitted.pdf(x)).mean()
 
 
 def nearer_the_count(share: float) -> bool:
     smokers, guess, m = oracle.birth_weights()
     stiff, counted = oracle.cdf(smokers, guess, m, 87.5), np.mean(smokers < 88)
     return bool(abs(share - counted) < 0.95 * abs(stiff - counted))
+
+
+def worth_of_the_prior() -> float:
+    smokers, guess, _ = oracle.birth_weights()
+    light = smokers < 88
+    return float(light.var() / (light.mean() - guess.cdf(87.5)) ** 2)
+
+
+def percentiles_with_and_without_code() -> list[float]:
+    pounds = data.load("births").mother_weight_lb
+    return [pounds.fillna(999).quantile(0.95), pounds.quantile(0.95)]
 
 
 def share_of_wet_days() -> float:
@@ -97,10 +101,14 @@ def is_telling(projection: Any) -> bool:
     return shadow_distance(np.asarray(projection.coefficients)) > 0.85 * best
 
 
-ALL_ON_ONE_SIDE = "The chance that all n values fall on one side may be at most 0.025."
-
 EXERCISES: dict[str, dict[str, Rule]] = {
-    "too-few-for-a-quantile": {"fewest": Value(fewest(0.95), ALL_ON_ONE_SIDE, rtol=0)},
+    "too-few-for-a-quantile": {
+        "fewest": Value(
+            stats.geom.isf(0.025, 0.05),
+            "The chance that all n values fall on one side may be at most 0.025.",
+            rtol=0,
+        )
+    },
     "coverage-at-best-m": {
         "coverages": Value(
             coverage_at_best_m,
@@ -147,7 +155,13 @@ EXERCISES: dict[str, dict[str, Rule]] = {
             "Keep SciPy's rows for the densities in `on_the_line`, and take geometric means.",
         )
     },
-    "case-no-limit": {"fewest": Value(fewest([0.999, 0.95]), ALL_ON_ONE_SIDE, rtol=0)},
+    "case-break-even": {
+        "break_even": Value(
+            worth_of_the_prior,
+            "Set the constant's squared bias equal to the count's variance.",
+            atol=1,
+        )
+    },
     "case-overrule": {
         "distance": Value(
             distance_from_the_prior,
@@ -165,7 +179,13 @@ EXERCISES: dict[str, dict[str, Rule]] = {
             share_of_wet_days, "The fit describes only the days that are wet.", atol=0.03
         )
     },
-    "own-percentile-size": {"fewest": Value(fewest(0.99), ALL_ON_ONE_SIDE, rtol=0)},
+    "own-missing-code": {
+        "percentiles": Value(
+            percentiles_with_and_without_code,
+            "Use fillna(999) for the first column, and dropna() for the second.",
+            rtol=0.03,
+        )
+    },
     "own-effective-size": {
         "effective_size": Value(
             (20 + 99) ** 2 / (20**2 + 99),
