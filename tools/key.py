@@ -10,7 +10,8 @@ from tools.solutions import SOLUTIONS
 RULES = (
     "Check that the student's own print(task) matches the three lines above. The numbers of "
     "a question share its marks equally. Give half for a wrong number with a sound method, "
-    "and do not charge twice for an error that is carried forward."
+    "and do not charge twice for an error that is carried forward. Another sound argument "
+    "earns the same written marks as the one below."
 )
 
 

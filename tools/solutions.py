@@ -57,12 +57,12 @@ def week_1(x: Array, given: Given) -> list[Answer]:
         worked(f"k = {short.sum()}.", {"pairs": pairs, "in a random order": by_chance}),
         worked(
             "Medians of three, with the ends kept, repeated until nothing changes.",
-            {"sum": rivals.smooth_3r(x[:15]).sum()},
+            {"mean": rivals.smooth_3r(x[:15]).mean()},
         ),
         written(
             "The histogram is a density, and shows two peaks under the normal's one.",
             "The lagged histogram is right, and all axes have labels and units.",
-            "It shows the order: the corner of two short waits is nearly empty.",
+            "It shows the order: the corner of two short waits is the emptiest of the four.",
         ),
         written(
             f"Not normal: the residual {residual:.1f} is outside the usual -2 to 2.",
@@ -130,7 +130,10 @@ def week_3(x: Array, given: Given) -> list[Answer]:
             "b / (4 pi n p (1 - p))^(1/4), and b sqrt((n + 1)/(n + 2) (Q_n - 1/(n + 1))).",
             {"limit": limit, "exact": exact},
         ),
-        worked("Either divisor passes.", {"mean": slopes.mean(), "sd": spread}),
+        worked(
+            "fit_many(x, guess, 100).transformed_quantile_density(p)",
+            {"mean": slopes.mean(), "sd": spread},
+        ),
         worked(
             f"x0 = p^(1/a) = {x0:.4f}, where f = 1/b(p) = {1 / b:.4f}.",
             {"below": np.sum(z < -1.96), "above": np.sum(z > 1.96)},
@@ -146,7 +149,9 @@ def week_3(x: Array, given: Given) -> list[Answer]:
         ),
         written(
             "The spacings add up to 1. The limit drops that term, -1/(n + 1), so is too high.",
-            f"The simulated spread {spread:.4f} has a Monte Carlo error of {error:.4f}.",
+            "The exact value is the stand-in's. The guess is wrong, so b changes across the "
+            "window, and b_n differs from the stand-in by a remainder.",
+            f"The simulated spread {spread:.4f} has a Monte Carlo error of {error:.4f}. "
             f"It is {abs(spread - limit) / error:.1f} errors from the limit and "
             f"{abs(spread - exact) / error:.1f} from the exact value. The conclusion fits "
             "these, and rules out a value only beyond about 2.",
@@ -213,6 +218,8 @@ def week_5(x: Array, given: Given) -> list[Answer]:
         fit = estimator.fit(x, start, 0)
         return {f"m = {m}": study.l1_distance(fit.with_m(m), truth) for m in sizes}
 
+    rule, fit = 2.6 * np.sqrt(x.size) * v * 2, estimator.fit(x, guess, 0)
+    best = np.argmin([study.l1_distance(fit.with_m(m), truth) for m in range(x.size + 1)])
     f, p = 1 - t / 2, (1 - t) / 4 + t / 16
     beta = 2 * t * ((1 - 2 * p) / f - 4 * t * p * (1 - p) / f**3)
     sigma = f / (4 * np.pi * p * (1 - p)) ** 0.25
@@ -223,7 +230,7 @@ def week_5(x: Array, given: Given) -> list[Answer]:
         ),
         worked(
             "The truth vanishes at both ends and crosses twice, so m = 2.6 sqrt(n) v 2.",
-            {"v": v, "m": 2.6 * np.sqrt(x.size) * v * 2},
+            {"v": v, "m": rule},
         ),
         worked("study.l1_distance(fit, truth)", errors(guess, 2, 8, 32, 128)),
         worked("The same.", errors(estimator.fitted_beta(x, (0, 10)), 0, 32)),
@@ -233,9 +240,9 @@ def week_5(x: Array, given: Given) -> list[Answer]:
             {"beta": beta, "m": 2 * (10_000 * beta**2 / sigma**2) ** 0.4},
         ),
         written(
-            f"The plot starts at v = {v:.3f}, agrees with question 3, and marks the rule's m.",
-            "The bias falls with m and the noise grows, so the curve drops and then levels "
-            "off or rises slowly.",
+            f"The plot starts at v = {v:.3f}, fits question 3, and marks m = {rule:.0f}.",
+            "The bias falls with m and the noise grows, so the curve drops to its least "
+            f"value, here at m = {best}, and then levels off or rises.",
             "No. The rule aims at the mean over samples, and was fitted to other shapes.",
         ),
         written(
@@ -329,7 +336,8 @@ def week_7(x: Array, given: Given) -> list[Answer]:
             "All directions tie, so variances and principal components cannot find clusters.",
         ),
         written(
-            "The plot shows two clusters, with a valley through the origin.",
+            "The plot shows two clusters on either side of the origin. A bridge may join "
+            "them, and in some samples they make one ridge with a waist.",
             f"The greatest distance is at {distances.argmax() * 180 / 16:g} degrees, about "
             "along the line between the clusters.",
             "A view must be within 45 degrees of that line. At most a share 2^-49 are.",

@@ -72,7 +72,7 @@ def week_1(x, h, x0):
         2 * (sum(64 <= wait < 72 for wait in x) ** 0.5 - expected**0.5),
         sum(max(pair) < 68 for pair in itertools.pairwise(x)),
         199 * math.comb(k, 2) / math.comb(200, 2),
-        sum(y),
+        sum(y) / 15,
     ]
 
 
