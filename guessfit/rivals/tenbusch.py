@@ -47,7 +47,8 @@ def tenbusch_estimate(
     range beyond the data, and `m` is chosen by leave-one-out likelihood.
 
     >>> xy = [[0.1, 0.2], [0.6, 0.7], [0.7, 0.9], [0.9, 0.1]]
-    >>> print(tenbusch_estimate(xy, 1, box=[(0, 1), (0, 1)]).pdf([[0, 0], [0, 1], [1, 1]]))
+    >>> estimate = tenbusch_estimate(xy, 1, box=[(0, 1), (0, 1)])
+    >>> print(estimate.pdf([[0, 0], [0, 1], [1, 1]]))
     [1. 0. 2.]
     """
     points = checked_pairs(xy, "raise")
