@@ -15,8 +15,8 @@ Method = Callable[[Array, Support], Callable[[Array], Array]]
 
 GRID_POINTS = 1000
 FOLDS = 5
-# A density is counted as no less than this, over n standard deviations. Otherwise one far
-# value would give a method with light tails a score of −∞.
+# A density counts as at least this, divided by n times the standard deviation. Otherwise one
+# far value would give a method with light tails a score of −∞.
 DENSITY_FLOOR = 1e-3
 
 

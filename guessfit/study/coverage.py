@@ -12,7 +12,7 @@ from guessfit.study.runner import simulate
 PERCENTILES = np.array([5, 20, 50, 80, 95])
 # The band is checked at every second percentile from the 5th to the 95th.
 BAND_PERCENTILES = np.linspace(5, 95, 46)
-Z = 1.959964
+Z = 1.959964  # the normal 97.5th percentile
 
 Fit = Callable[[Array], Any]
 

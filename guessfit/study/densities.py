@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guessfit.method.arrays import Array
-from guessfit.method.distribution import Distribution
+from guessfit.method.distribution import Distribution, InvertedNumerically
 
 Formula = Callable[[Array], Array]
+
+# Newton's method doubles its digits, so a step this short leaves only round-off.
+SETTLED = 1e-8
 
 
 class OnUnitInterval(Distribution):
@@ -51,7 +54,7 @@ class LinearDensity(OnUnitInterval):
         return 2 * at / np.maximum(divisor, np.finfo(float).tiny)
 
 
-class PrintedDensity(OnUnitInterval):
+class PrintedDensity(OnUnitInterval, InvertedNumerically):
     """A positive `formula` with antiderivative `integral`, rescaled to have mass 1.
 
     The thesis rounds its coefficients, so `printed_mass` is not always exactly 1.
@@ -71,10 +74,11 @@ class PrintedDensity(OnUnitInterval):
 
     def ppf(self, p: ArrayLike) -> Array:
         x = at = np.asarray(p, dtype=float)
-        # These densities stay near 1, so Newton's method reaches round-off in six steps.
+        # Six steps are enough for a density that stays near 1, as the thesis's do.
         for _ in range(6):
-            x = np.clip(x - (self.cdf(x) - at) * self.printed_mass / self._formula(x), 0, 1)
-        return x
+            step = (self.cdf(x) - at) * self.printed_mass / self._formula(x)
+            x = np.clip(x - step, 0, 1)
+        return x if np.all(abs(step) < SETTLED) else super().ppf(p)
 
 
 @np.errstate(divide="ignore")

@@ -150,6 +150,8 @@ def claim(
     §3.5, The constant in the mean L1 error: agrees
     """
     results = dict(ours) if isinstance(ours, Mapping | pd.Series) else {"": ours}
+    if not results:
+        raise ValueError(f"The claim {title!r} has no result to compare.")
     columns = (
         np.broadcast_to(np.asarray(column, dtype=object), len(results))
         for column in (printed, printed_error, error)
@@ -220,6 +222,6 @@ def _show(value: float, error: float) -> str:
     """Four significant digits, or fewer where the Monte Carlo error supports fewer."""
     if float(value).is_integer():
         return fixed(value, 0)
-    if error < 1e-4 * abs(value):
+    if not np.isfinite([value, error]).all() or error < 1e-4 * abs(value):
         return significant(value, 4)
     return fixed(value, max(0, -int(np.floor(np.log10(0.99 * error)))))

@@ -17,7 +17,7 @@ from guessfit.study.distances import l1_distance
 
 
 class KnownMixture(InvertedNumerically):
-    """A mixture of frozen SciPy distributions that share a support."""
+    """A mixture of frozen SciPy distributions. The first one's support holds the rest."""
 
     def __init__(self, weights: Sequence[float], parts: Sequence[Any]) -> None:
         self._weights, self._parts = np.divide(weights, np.sum(weights)), parts
@@ -157,6 +157,8 @@ def wrong_guess(
     >>> print(round(guess.median(), 3))
     0.315
     """
+    if how not in ("shifted", "stretched"):
+        raise ValueError(f"how must be 'shifted' or 'stretched', not {how!r}.")
     quartiles = truth.ppf([0.25, 0.5, 0.75])
     lower, median, upper = to_line(quartiles, truth.support())
 

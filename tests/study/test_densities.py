@@ -20,6 +20,27 @@ def test_pdf_cdf_and_ppf_describe_one_distribution(density):
     assert_allclose([density.pdf([-1, 2]), density.cdf([-1, 2])], [[0, 0], [0, 1]])
 
 
+def test_a_printed_density_far_from_uniform_has_the_right_quantiles():
+    steep = study.PrintedDensity(lambda x: np.exp(-20 * x), lambda x: -np.exp(-20 * x) / 20)
+    p = np.linspace(0, 1, 101)
+    assert_allclose(steep.ppf(p), stats.truncexpon(20, scale=1 / 20).ppf(p), atol=1e-8)
+
+
+@pytest.mark.parametrize("how", ["shifted", "stretched"])
+@pytest.mark.parametrize("name", ["Beta(3, 2)", "two gammas", "bimodal"])
+def test_a_wrong_guess_is_a_density_at_the_distance_asked_for(name, how):
+    truth = study.PANEL[name]
+    guess = study.wrong_guess(truth, 0.2, how)
+    x = np.linspace(*np.clip(truth.support(), -10, 60), 20_001)
+    assert_allclose(integrate.trapezoid(guess.pdf(x), x), 1, rtol=1e-3)
+    assert_allclose(integrate.trapezoid(abs(guess.pdf(x) - truth.pdf(x)), x), 0.2, 5e-3)
+
+
+def test_a_wrong_guess_refuses_an_unknown_distortion():
+    with pytest.raises(ValueError, match="how must be"):
+        study.wrong_guess(stats.norm(), how="shift")
+
+
 @pytest.mark.parametrize("guess", [stats.uniform(), stats.beta(2, 2), stats.norm(0.5, 0.3)])
 @pytest.mark.parametrize("m", [0, 6, 100])
 def test_l1_distance_is_the_area_between_the_densities(guess, m):

@@ -52,3 +52,13 @@ def test_blank_cells_are_not_compared():
 def test_a_table_of_another_shape_is_refused():
     with pytest.raises(ValueError, match=r"has shape \(2, 8\)"):
         ledger.table("3.1", "A table", np.zeros(8))
+
+
+def test_a_result_that_is_no_number_is_shown_as_differing():
+    (cell,) = ledger.claim("§3.1", "A claim", 1, np.nan).record()["cells"]
+    assert (cell["ours"], cell["verdict"]) == ("nan", "differs")
+
+
+def test_a_claim_without_results_is_refused():
+    with pytest.raises(ValueError, match="no result to compare"):
+        ledger.claim("§3.1", "A claim", 1, {})
