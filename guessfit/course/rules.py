@@ -1,6 +1,7 @@
 """The kinds of answer, and how each is judged. A fault never gives the answer away."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -46,9 +47,12 @@ class Formula:
         for case in self.cases:
             where = f"at ({', '.join(map(str, case))})"
             try:
-                value = answer(*case)
+                # A function that works in place must not change the case.
+                value = answer(*deepcopy(case))
             except Exception as error:
                 return f"{where} raised {type(error).__name__}: {error}"
+            if value is None:
+                return f"{where} returned nothing"
             # Tighter than ROUNDING, to tell n + 1 from n + 2. A formula is not rounded.
             if fault := _compare(value, self.expected(*case), 1e-4, 1e-8):
                 return f"{where} {fault}"

@@ -61,6 +61,8 @@ SLIPS = {
     "light_share": 0.03,
     "heavy_rain": stats.gamma.sf(10, 1.2, scale=6),
     "effective_size": 119,
+    "break_even": 1.4,
+    "percentiles": [170, 170],
     "ramp_weight": lambda j: 1 / 4 if j == 0 else -1 / (np.pi * j) ** 2,
     "times_as_many": [4, 4, 4, 4],
     "telling": SimpleNamespace(coefficients=[1, 1]),
@@ -114,6 +116,20 @@ def test_half_an_answer_is_credited_but_does_not_pass():
 def test_the_message_says_where_and_which_way():
     with pytest.raises(WrongAnswer, match="is 30 in place 2, which is too high"):
         check("four-times-the-data", [10, 30])
+
+
+def test_a_missing_return_is_named():
+    with pytest.raises(WrongAnswer, match="returned nothing"):
+        check("tools-parabola", lambda m, p: None)
+
+
+def test_a_function_that_changes_its_argument_is_judged_on_the_original():
+    def transformed_mean(y):
+        y += 1
+        return np.mean([0, *y, 1])
+
+    with pytest.raises(WrongAnswer, match="too high"):
+        check("transformed-mean", transformed_mean)
 
 
 def test_a_wrong_call_is_explained():
