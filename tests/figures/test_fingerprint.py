@@ -5,6 +5,8 @@ from guessfit.figures.fingerprint import describe_figure
 
 X = np.linspace(0, 1, 200)
 Y = np.sin(5 * X)
+CHANGED = (1.01 * Y, Y + 0.01, Y[::-1], np.where(np.arange(200) == 60, 0.5, Y))
+ROUNDED = Y + 1e-13 * np.cos(99 * X)
 
 DRAWINGS = {
     "line": lambda ax, y: ax.plot(X, y),
@@ -16,17 +18,20 @@ DRAWINGS = {
 }
 
 
+def assert_sees_changes_but_not_round_off(draw, ax):
+    def summary(values):
+        ax.clear()
+        draw(ax, values)
+        return describe_figure(ax.figure)
+
+    original = summary(Y)
+    assert original not in map(summary, CHANGED)
+    assert summary(ROUNDED) == original
+
+
 @pytest.mark.parametrize("kind", DRAWINGS)
 def test_sees_a_change_of_data_but_not_round_off(kind, axes):
-    def summary(y):
-        axes.clear()
-        DRAWINGS[kind](axes, y)
-        return describe_figure(axes.figure)
-
-    one_moved = np.where(np.arange(200) == 60, 0.5, Y)
-    for changed in (1.01 * Y, Y + 0.01, Y[::-1], one_moved):
-        assert summary(changed) != summary(Y)
-    assert summary(Y + 1e-13 * np.cos(99 * X)) == summary(Y)
+    assert_sees_changes_but_not_round_off(DRAWINGS[kind], axes)
 
 
 def test_describes_a_flat_panel_in_the_words_that_the_notebooks_store(axes):
@@ -65,18 +70,10 @@ def space(axes):
 
 @pytest.mark.parametrize("kind", DRAWINGS_IN_SPACE)
 def test_sees_a_change_of_data_in_space_but_not_round_off(kind, space):
-    def summary(z):
-        space.clear()
-        DRAWINGS_IN_SPACE[kind](space, z)
-        return describe_figure(space.figure)
-
-    one_moved = np.where(np.arange(200) == 60, 0.5, Y)
-    original = summary(Y)
+    assert_sees_changes_but_not_round_off(DRAWINGS_IN_SPACE[kind], space)
+    before_drawing = describe_figure(space.figure)
     space.figure.canvas.draw()
-    assert describe_figure(space.figure) == original
-    for changed in (1.01 * Y, Y + 0.01, Y[::-1], one_moved):
-        assert summary(changed) != original
-    assert summary(Y + 1e-13 * np.cos(99 * X)) == original
+    assert describe_figure(space.figure) == before_drawing
 
 
 def test_ignores_the_order_of_faces_at_the_same_depth(space):

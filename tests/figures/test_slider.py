@@ -20,11 +20,11 @@ def draw(ax, slope):
     ax.legend()
 
 
-def bundle(stops=STOPS, start="a < b"):
-    return slider(draw, stops, start=start, label='A "slope"', alt="A line.").bundle
+def bundle(start="a < b"):
+    return slider(draw, STOPS, start=start, label='A "slope"', alt="A line.").bundle
 
 
-def test_without_scripts_shows_the_first_picture_and_no_control():
+def test_without_scripts_shows_the_opening_picture_and_no_control():
     page = BeautifulSoup(bundle()["text/html"], "html.parser")
     (shown,) = page.select("img:not([hidden])")
     assert shown["alt"] == 'A line. A "slope": a < b.'
