@@ -1,6 +1,7 @@
 """The one runner behind every simulation in the book."""
 
 import os
+import sys
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -53,7 +54,9 @@ def simulate(
     finished = joblib.Parallel(workers, return_as="generator")(
         run(measure, truth, n, entropy, numbers) for numbers in blocks
     )
-    progress = tqdm(finished, desc=name, total=len(blocks), leave=False, delay=0.5)
+    # In a notebook, a bar on stderr would leave a red stripe that looks like an error.
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    progress = tqdm(finished, name, len(blocks), leave=False, file=stream, delay=0.5)
     return np.concatenate(list(progress))
 
 
