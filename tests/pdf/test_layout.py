@@ -4,6 +4,7 @@ import base64
 import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -31,7 +32,13 @@ Add them.
 :class: dropdown
 They make four.
 ```
+$$ 2 + 2 $$ (two-twos)
+
+| where | note |
+|---|---|
+| {eq}`two-twos` | |
 """
+LINKS = "[One](notebooks/one.ipynb) has [a proof](notebooks/one.ipynb)."
 
 
 def cell(source, data, **metadata):
@@ -47,14 +54,16 @@ def latex(tmp_path_factory):
     config["sphinx"]["extra_extensions"] = ["sphinx_exercise", "sphinx_proof", "tools.pdf"]
     (book / "_config.yml").write_text(yaml.safe_dump(config))
     (book / "_toc.yml").write_text(TOC)
-    (book / "index.md").write_text("# Book\nWelcome.\n## Ways in\nRead on.")
-    (book / "two.md").write_text("# Two\nSee {ref}`a-sum`.")
+    (book / "index.md").write_text("# Book\nWelcome.\n## Ways in\n**First**\n- Read on.")
+    (book / "two.md").write_text("# Two\nSee {ref}`a-sum`. " + LINKS)
     still = base64.b64encode((ROOT / "book/_static/first-fit.png").read_bytes()).decode()
     table = "<table><thead><tr><th>n</th></tr></thead><tr><td>1234</td></tr></table>"
     cells = [
         new_markdown_cell(CHAPTER),
         cell("drawing", {"text/html": "<input>", "image/png": still}, tags=["hide-input"]),
         cell("counting", {"text/html": table}),
+        new_code_cell("print(4)", outputs=[new_output("stream", text="four")]),
+        new_code_cell("check(4)", outputs=[new_output("stream", text="Correct")]),
     ]
     (book / "notebooks").mkdir()
     notebook = new_notebook(cells=cells, metadata={"language_info": {"name": "python"}})
@@ -93,8 +102,34 @@ def test_a_proof_is_opened_and_closed(latex):
 
 
 def test_an_exercise_is_found_from_another_chapter(latex):
-    assert r"See \hyperref[exercise:a-sum]{Exercise 1}" in latex
+    assert "See \\hyperref[exercise:a-sum]{Exercise\N{NO-BREAK SPACE}1}" in latex
     assert r"\label{exercise:a-sum}" in latex
+
+
+def test_a_link_gets_its_chapters_number_unless_it_names_it(latex):
+    assert re.findall(r"{([\w ]+)}+\\inchapter{(.*?)}", latex) == [
+        ("a proof", "notebooks/one::doc")
+    ]
+
+
+def test_short_code_stays_on_one_page_with_what_it_prints(latex):
+    cells = latex.split(r"\begin{sphinxuseclass}{cell}")
+    before, printing = next(pair for pair in pairwise(cells) if "print" in pair[1])
+    assert before.rstrip().endswith("{unbroken}")
+    assert "four" in printing
+
+
+def test_a_bold_line_stays_with_its_list(latex):
+    assert re.search(r"needspace\S+\s+\S+\s+\\sphinxstylestrong{First}", latex)
+
+
+def test_a_cell_keeps_a_lone_equation_number_and_an_empty_one_adds_no_line(latex):
+    assert re.search(r"\\eqref{\S+two-twos}\s*&\s*\\\\", latex)
+
+
+def test_a_check_is_printed_without_its_result(latex):
+    assert "{check}" in latex
+    assert "Correct" not in latex
 
 
 def test_the_sites_macros_are_defined(latex):

@@ -37,7 +37,7 @@ def _contents(tag: Tag) -> str:
 
 def _element(element: PageElement) -> str:
     if not isinstance(element, Tag):
-        return _escape(str(element))
+        return _escape(_tie(str(element)))
     classes = element.get_attribute_list("class")
     if element.name == "table":
         return _ledger(element) if "ledger" in classes else _table(element)
@@ -117,9 +117,12 @@ def _widths(columns: list[tuple[Tag, ...]], heads: int) -> list[int]:
     return widths
 
 
+def _tie(text: str) -> str:
+    return re.sub(" ([=±]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+
+
 def _wrap(text: str, width: int) -> list[str]:
-    tied = re.sub(" ([=±]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
-    return textwrap.wrap(tied, width, break_long_words=False)
+    return textwrap.wrap(_tie(text), width, break_long_words=False)
 
 
 def _cell(cell: Tag, width: int, side: str, align: str) -> str:

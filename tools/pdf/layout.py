@@ -14,7 +14,7 @@ from tools.pdf.from_html import to_latex
 logger = logging.getLogger(__name__)
 
 # Shorter blocks of code, and tables of prose, are not split between pages.
-UNBROKEN_LINES, UNBROKEN_CHARACTERS = 8, 900
+UNBROKEN_LINES, UNBROKEN_CHARACTERS = 16, 900
 # Each class has an environment in bookstyle.sty.
 BOXES = {
     "statement": tuple(NODE_TYPES.values()),
@@ -29,16 +29,26 @@ def arrange(app: Sphinx, book: nodes.document, root: str) -> None:
     _add_parts(book, app.env.get_doctree(root))
     _make_preface(book)
     _drop_hidden_code(book)
+    _drop_results_of_checks(book)
     _keep_lines_together(book)
+    _keep_headings_with_text(book)
     _convert_html(book)
     _mark_boxes(book)
     _mark_proofs(book)
     _size_columns(book)
     _mend_references(book, set(getattr(app.env, "sphinx_exercise_registry", ())))
+    _add_places(book, app.env.titles)
 
 
 def _latex(text: str) -> nodes.raw:
     return nodes.raw("", text, format="latex")
+
+
+def _wrap(node: nodes.Element, name: str) -> None:
+    """Set `node` in the environment that bookstyle.sty has for the class `name`."""
+    wrapper = nodes.container(classes=[name])
+    node.parent.replace(node, wrapper)
+    wrapper.append(node)
 
 
 def _add_parts(book: nodes.document, front_page: nodes.document) -> None:
@@ -66,10 +76,31 @@ def _drop_hidden_code(book: nodes.document) -> None:
             cell[:] = [part for part in cell if "cell_input" not in part["classes"]]
 
 
+def _drop_results_of_checks(book: nodes.document) -> None:
+    """Under a printed solution, the check can only say "Correct"."""
+    for cell in list(book.findall(nodes.container)):
+        if "cell" in cell["classes"] and cell.astext().startswith("check("):
+            del cell[1:]
+
+
 def _keep_lines_together(book: nodes.document) -> None:
+    """Short code stays whole, with the text that it prints."""
     for block in list(book.findall(nodes.literal_block)):
-        lines = min(len(block.astext().splitlines()), UNBROKEN_LINES)
-        block.parent.insert(block.parent.index(block), _latex(rf"\keeplines{{{lines}}}"))
+        if len(block.astext().splitlines()) <= UNBROKEN_LINES:
+            printed = "cell_output" in block.parent["classes"]
+            cell = block.parent.parent
+            _wrap(cell if printed and len(block.parent) == 1 else block, "unbroken")
+
+
+def _keep_headings_with_text(book: nodes.document) -> None:
+    """Left alone, TeX may end a page with a bold line or with "Parameters"."""
+    for node in list(book.findall(nodes.Element)):
+        parts = [type(part) for part in node.children if part.astext()]
+        bold = isinstance(node.parent, nodes.section) and parts == [nodes.strong]
+        if bold or isinstance(node, nodes.field_list):
+            node.parent.insert(
+                node.parent.index(node), _latex(r"\needspace{4\baselineskip}")
+            )
 
 
 def _convert_html(book: nodes.document) -> None:
@@ -96,9 +127,7 @@ def _convert_html(book: nodes.document) -> None:
 def _mark_boxes(book: nodes.document) -> None:
     for name, kinds in BOXES.items():
         for box in [node for node in book.findall(nodes.Element) if type(node) in kinds]:
-            wrapper = nodes.container(classes=[name])
-            box.parent.replace(box, wrapper)
-            wrapper.append(box)
+            _wrap(box, name)
 
 
 def _mark_proofs(book: nodes.document) -> None:
@@ -117,6 +146,9 @@ def _mark_proofs(book: nodes.document) -> None:
 def _size_columns(book: nodes.document) -> None:
     """Share the line by the length of each column's text, where a table needs all of it."""
     for table in book.findall(nodes.table):
+        for cell in table.findall(nodes.entry):
+            # An empty paragraph adds a line to its row. An equation's number has no text.
+            cell[:] = [p for p in cell if p.astext() or p.next_node(nodes.Element)]
         rows = [[cell.astext() for cell in row] for row in table.findall(nodes.row)]
         columns = list(zip(*rows, strict=True))
         lengths = [max(map(len, column)) for column in columns]
@@ -127,25 +159,36 @@ def _size_columns(book: nodes.document) -> None:
             for spec, column in zip(table.findall(nodes.colspec), columns, strict=True):
                 word = max(map(len, " ".join(column).split()), default=0)
                 mean = sum(map(len, column)) // len(column)
-                spec["colwidth"] = 7 + max(word, min(mean, 60))
+                spec["colwidth"] = 9 + max(word, min(mean, 60))
 
 
 def _mend_references(book: nodes.document, exercises: set[str]) -> None:
+    """Tie each number to the word before it."""
     for link in list(book.findall(nodes.reference)):
-        target = link.get("refuri", "").removeprefix("%")
-        page, _, label = target.partition("#")
+        label = link.get("refuri", "").partition("#")[2]
+        tied = re.sub(r" (?=\d+$)", "\N{NO-BREAK SPACE}", link.astext())
         if label in exercises:
             # sphinx-exercise labels these in a way that only their own chapter can find.
-            text = texescape.escape(link.astext(), "xelatex")
+            text = texescape.escape(tied, "xelatex")
             link.replace_self(_latex(rf"\hyperref[exercise:{label}]{{{text}}}"))
-        elif re.fullmatch(r"[A-Z]\w+ \d+", link.astext()) and isinstance(
-            link[0], nodes.Text
+        elif isinstance(link, addnodes.number_reference):
+            link["title"] = link["title"].replace(" ", "\N{NO-BREAK SPACE}")
+        elif isinstance(link[0], nodes.Text) and len(link) == 1:
+            link[0] = nodes.Text(tied)
+
+
+def _add_places(book: nodes.document, titles: dict[str, nodes.title]) -> None:
+    """On paper, a link's words do not say where it leads, unless they name a chapter."""
+    for link in list(book.findall(nodes.reference)):
+        page, _, label = link.get("refuri", "").removeprefix("%").partition("#")
+        kinds = {name for part in link.findall(nodes.inline) for name in part["classes"]}
+        words = " ".join(link.astext().lower().split())
+        if label and "std-ref" in kinds:
+            place = rf"\onpage{{{page}:{label}}}"
+        elif "std-doc" in kinds and not (
+            words.endswith("chapter") or words == titles[page].astext().lower()
         ):
-            link[0] = nodes.Text(link.astext().replace(" ", "\N{NO-BREAK SPACE}"))
-        elif label and any(
-            "std-ref" in part["classes"] for part in link.findall(nodes.inline)
-        ):
-            # On paper, a link's words do not say where it leads.
-            link.parent.insert(
-                link.parent.index(link) + 1, _latex(rf"\onpage{{{page}:{label}}}")
-            )
+            place = rf"\inchapter{{{page}::doc}}"
+        else:
+            continue
+        link.parent.insert(link.parent.index(link) + 1, _latex(place))
