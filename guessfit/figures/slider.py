@@ -19,18 +19,23 @@ DPI = 150
 
 # The control appears only once a script has run, so a viewer that strips them shows a picture.
 # It comes first, because the picture that reveals it may load before the rest is parsed.
+# JupyterLab strips `hidden` from an untrusted output, so styles do the hiding. It also
+# takes the arrow keys, unless its shortcuts are suppressed.
 TEMPLATE = """\
 <div class="slider" style="display: grid; max-width: 34rem; margin: auto">
-<label hidden style="order: 1">{label}: <output aria-hidden="true">{name}</output>
+<label style="display: none; order: 1">{label}: <output aria-hidden="true">{name}</output>
 <input type="range" max="{last}" value="{start}" aria-label="{label}" aria-valuetext="{name}"
-autocomplete="off" style="display: block; width: 100%; height: 2.5rem; margin: 0" oninput="
+autocomplete="off" data-lm-suppress-shortcuts="true"
+style="display: block; width: 100%; height: 2.5rem; margin: 0" oninput="
 const frames = this.closest('.slider').querySelectorAll('img');
-frames.forEach((frame, i) => frame.hidden = i != this.value);
+frames.forEach((frame, i) => frame.style.display = i == this.value ? '' : 'none');
 this.ariaValueText = this.previousElementSibling.value = frames[this.value].dataset.name;
 "></label>
 {images}
 </div>"""
-SHOWN = """onload="this.parentNode.querySelector('label').hidden = false\""""
+SHOWN = """style="width: 100%"
+onload="this.parentNode.querySelector('label').style.display = ''\""""
+HIDDEN = 'style="width: 100%; display: none"'
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,8 @@ def slider(
         still.legend(handles, texts, loc="outside lower center", ncols=len(texts))
 
     images = [
-        f'<img {SHOWN if name == start else "hidden"} data-name="{escape(name)}" '
-        f'alt="{escape(f"{alt} {label}: {name}.")}" style="width: 100%" '
+        f'<img {SHOWN if name == start else HIDDEN} data-name="{escape(name)}" '
+        f'alt="{escape(f"{alt} {label}: {name}.")}" '
         f'src="data:image/png;base64,{_encoded(frame)}">'
         for name, frame in frames.items()
     ]

@@ -26,11 +26,11 @@ def bundle(start="a < b"):
 
 def test_without_scripts_shows_the_opening_picture_and_no_control():
     page = BeautifulSoup(bundle()["text/html"], "html.parser")
-    (shown,) = page.select("img:not([hidden])")
+    (shown,) = page.select("img:not([style*='display: none'])")
     assert shown["alt"] == 'A line. A "slope": a < b.'
     assert len({image["src"] for image in page.select("img")}) == 3
     assert shown.find_previous_sibling("label")
-    control = page.select_one("label[hidden] input")
+    control = page.select_one("label[style*='display: none'] input")
     assert (control["value"], control["max"], control["aria-label"]) == (
         "1",
         "2",
