@@ -219,7 +219,7 @@ def rule_of_thumb(n: int, v: float = 0.25, w: int = 1) -> int:
 
 
 def kantorovich(x: ArrayLike, guess: Any, p: ArrayLike) -> Array:
-    """Kantorovič's polynomial Σ ½(y_[i] + y_[i+1]) Bin(i; n, p), for y = Ψ(x) (§3.2).
+    """Kantorovič's polynomial Σ ½(yᵢ + yᵢ₊₁) Bin(i; n, p), for the sorted y = Ψ(x) (§3.2).
 
     Like `Estimate.transformed_quantile`, it estimates the quantiles of Ψ(X).
 

@@ -99,7 +99,7 @@ class AdaptedGuess:
 
     @np.errstate(all="ignore")
     def thesis_se(self, x: ArrayLike) -> Array:
-        """The thesis's standard error of `pdf`: m^¼ n^-½ f / (4πF(1 − F))^¼ (§3.10).
+        """The thesis's standard error of `pdf`: f ∜(m / (4πF(1 − F))) / √n (§3.10).
 
         At the usual m it is well above the true spread, and it is infinite at an
         end of the support where the density is positive.
@@ -113,7 +113,7 @@ class AdaptedGuess:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def thesis_quantile_density_se(self, p: ArrayLike) -> Array:
-        """The thesis's standard error of `quantile_density`: m^¼ n^-½ h / (4πp(1 − p))^¼.
+        """The thesis's standard error of `quantile_density`: h ∜(m / (4πp(1 − p))) / √n.
 
         At m = n it is that of Theorem 3.1. Its ratio to h holds for b as well.
         """

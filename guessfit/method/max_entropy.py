@@ -24,7 +24,7 @@ TOLERANCE = 1e-9
 def max_entropy(support: Support, moments: Sequence[float] = ()) -> ExpPolynomial:
     """The density of greatest entropy on `support` whose E X, E X², … are `moments`.
 
-    It has the form exp(λ₀ + λ₁x + … + λ_k x^k), for up to six moments. On a half-line
+    It has the form exp(λ₀ + λ₁x + λ₂x² + …), for up to six moments. On a half-line
     or the line, some moments have no such density, and a ValueError says so.
 
     >>> print(max_entropy((0, 10), [6.3]).coefficients.round(4))

@@ -80,7 +80,7 @@ class WithErrors(AdaptedGuess):
 
         With `simultaneous`, the whole curve between the 5th and 95th percentiles lies in
         the band with probability `level`. Neither kind can see a feature much narrower
-        than the stretch that holds about n^0.7 observations, unless the guess has it.
+        than the stretch that holds about ``n**0.7`` observations, unless the guess has it.
         """
         tail, allowance = _tail(level), 1.0
         if simultaneous:

@@ -33,7 +33,7 @@ class KernelEstimate:
     _centres: Array = field(repr=False)
 
     def pdf(self, x: ArrayLike) -> Array:
-        """The density Σ_i K((x − x_i)/h) / (nh), with K(u) = (15/16)(1 − u²)²."""
+        """The density Σ K((x − xᵢ)/h) / (nh), with K(u) = (15/16)(1 − u²)²."""
         at, (low, high) = np.asarray(x, dtype=float), self._support
         inside = self._average(_biweight, at) / self.bandwidth
         return np.where((at < low) | (at > high), 0.0, inside)[()]
@@ -54,7 +54,7 @@ class KernelEstimate:
 def kernel_estimate(
     x: ArrayLike, bandwidth: float | None = None, *, support: Support | None = None
 ) -> KernelEstimate:
-    """The biweight kernel estimate with which §3.5 compares f_n.
+    """The biweight kernel estimate with which §3.5 compares fₙ.
 
     Parameters
     ----------

@@ -16,7 +16,7 @@ WIDTHS, CENTRES = 12, 21
 
 
 def l2e_normal(x: ArrayLike) -> Any:
-    """The normal density f that minimises ∫ f² − (2/n) Σ f(x_i), as a SciPy distribution.
+    """The normal density f that minimises ∫ f² − (2/n) Σ f(xᵢ), as a SciPy distribution.
 
     It follows the densest part of the sample, and all but ignores the rest.
 

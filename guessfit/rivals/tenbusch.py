@@ -25,7 +25,7 @@ class TenbuschEstimate:
     _shares: Array = field(repr=False)
 
     def pdf(self, points: ArrayLike) -> Array:
-        """The density (m + 1)² Σ_ij (share of cell ij) Bin(i; m, x) Bin(j; m, y)."""
+        """The density (m + 1)² Σᵢ Σⱼ (share of cell ij) Bin(i; m, x) Bin(j; m, y)."""
         at, sides = checked_positions(points), np.ptp(self._box, axis=1)
         unit = (at.reshape(-1, 2) - self._box[:, 0]) / sides
         sums = np.empty(len(unit))

@@ -23,7 +23,7 @@ class VitaleEstimate:
     _shares: Array = field(repr=False)
 
     def pdf(self, x: ArrayLike) -> Array:
-        """The density (m + 1) Σ_j (share of bin j) Bin(j; m, x), on the unit interval."""
+        """The density (m + 1) Σⱼ (share of bin j) Bin(j; m, x), on the unit interval."""
         low, high = self._support
         u = self._on_unit_interval(x)
         inside = bernstein_sum(self._shares * (self.m + 1) / (high - low), u, 1 - u)

@@ -1,4 +1,4 @@
-"""Scores density estimators, against a known truth or on held-out data."""
+"""The module `study.contest` scores estimators, against a known truth or on held-out data."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Counts how often error bars hold the truth."""
+"""The module `study.coverage` counts how often error bars hold the truth."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

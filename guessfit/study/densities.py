@@ -28,7 +28,7 @@ class OnUnitInterval(Distribution):
 
 @dataclass(frozen=True)
 class LinearDensity(OnUnitInterval):
-    """f_a(x) = 1 − a + 2ax, at L1 distance abs(a)/2 from the uniform density.
+    """The density 1 − a + 2ax, at L1 distance abs(a)/2 from the uniform density.
 
     >>> print(LinearDensity(0.5).pdf([0, 1]))
     [0.5 1.5]

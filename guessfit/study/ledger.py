@@ -1,4 +1,4 @@
-"""Sets our results beside the source's, and records a verdict on each.
+"""The module `study.ledger` sets our results beside the source's, with a verdict on each.
 
 A notebook displays an `Entry`. Its stored output then carries the record from which the
 book's ledger page is built, so the page cannot drift from the chapters.

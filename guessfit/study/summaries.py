@@ -38,7 +38,7 @@ def bootstrap_error(
 def log_log_slope(
     x: ArrayLike, y: ArrayLike, error: ArrayLike = 0.0
 ) -> tuple[float, float]:
-    """The least-squares power r in y ≈ c x^r, and its standard error.
+    """The least-squares power r in y ≈ c xʳ, and its standard error.
 
     `error` holds the standard errors of the values `y`, which are taken as independent.
 
