@@ -140,8 +140,8 @@ def fit(
         smallest value lies between 0 and the interquartile range.
     weights
         Sampling weights, on any scale. The fit is that of (Σw)² / Σw² values placed at
-        the weighted quantiles. Its errors assume independent rows, whose weights say
-        little about their values.
+        the weighted quantiles. Its errors widen where the heavy rows lie. They assume
+        independent rows, and so know nothing of clusters or strata.
     counts
         How often each value was observed. The fit is that of the repeated rows.
     nan_policy

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guessfit.method.arrays import Array, Ranks
+from guessfit.method.design_effect import NO_WEIGHTS, DesignEffect
 
 # An atom is repeated at least this often, holds at least this share of the sample, and is
 # this many times as common as any value that is not an atom.
@@ -34,6 +35,7 @@ class Tally:
     values: Array
     totals: Ranks | None = None
     may_have_atoms: bool = True
+    design: DesignEffect = NO_WEIGHTS
 
     @classmethod
     def of(cls, values: Array, counts: Ranks | None = None) -> Self:

@@ -93,8 +93,7 @@ class WithErrors(AdaptedGuess):
         tail, (start, end) = _tail(level), self.support()
 
         def limits(points: Array) -> Interval:
-            counts = counting.counts_below(self._data.tally, points)
-            low, high = counting.share_interval(*counts, self.n, tail)
+            low, high = counting.share_interval(self._data.tally, points, tail)
             low = np.where((points > end) | (points == np.inf), 1.0, low)
             high = np.where((points < start) | (points == -np.inf), 0.0, high)
             return _holding(self.cdf(points), low, high)
@@ -159,10 +158,11 @@ class WithErrors(AdaptedGuess):
 
     def _relative_se(self, x: Array, as_if_right: bool = False) -> Array:
         grid, result = rank_grid(self.n, self.m), np.empty(x.size)
-        # Slices of 512 points spread the cost of each call to the guess.
+        # Each slice takes many points, to spread the cost of a call to the guess.
         for part in slices(x.size, 128):
-            columns = self._error_columns(grid, x[part], as_if_right)
-            result[part] = np.linalg.norm(columns, axis=0)
+            terms = self._error_columns(grid, x[part], as_if_right) ** 2
+            effect = self._data.tally.design.on_variance(grid.shares, terms)
+            result[part] = np.sqrt(effect * terms.sum(axis=0))
         return result
 
     def _error_columns(self, grid: RankGrid, x: Array, as_if_right: bool) -> Array:

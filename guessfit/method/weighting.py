@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guessfit.method.arrays import Array
+from guessfit.method.design_effect import DesignEffect
 from guessfit.method.sample import NanPolicy, checked_sample, read_column, refuse_any
 from guessfit.method.tally import Tally
 
@@ -30,11 +31,8 @@ def checked_tally(
         values, amounts = _paired(x, weights, "weights", nan_policy)
         observed, effective = Tally.of(values), _effective_sample(values, amounts)
         # One heavy row is repeated in the effective sample, but it was observed only once.
-        return (
-            values,
-            observed,
-            replace(effective, may_have_atoms=bool(observed.atoms.size)),
-        )
+        effective = replace(effective, may_have_atoms=bool(observed.atoms.size))
+        return values, observed, effective
     if counts is None:
         values = checked_sample(x, nan_policy)
         observed = Tally.of(values)
@@ -84,12 +82,13 @@ def _effective_sample(values: Array, weights: Array) -> Tally:
     weights = weights / weights.max()  # so that their squares cannot overflow
     n = round(weights.sum() ** 2 / (weights @ weights))
     order = np.argsort(values)
-    reached = np.cumsum(weights[order]) / weights.sum()
+    values, weights = values[order], weights[order]
+    reached = np.cumsum(weights) / weights.sum()
     # The offset keeps round-off from deciding a quantile that falls exactly on a step.
-    tally = Tally.of(values[order][np.searchsorted(reached, (np.arange(n) + 0.499999) / n)])
+    tally = Tally.of(values[np.searchsorted(reached, (np.arange(n) + 0.499999) / n)])
     if tally.values.size < 2:
         raise ValueError(
             f"Nearly all the weight is on the value {tally.values[0]:.10g}, so the weights "
             "leave a constant sample. Check them, or trim the largest."
         )
-    return tally
+    return replace(tally, design=DesignEffect.of(values, weights))

@@ -78,3 +78,43 @@ def test_a_left_out_row_takes_its_amount_with_it(name):
 def test_bad_amounts_are_refused_with_the_cause(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         estimator.fit(pd.Series([1, 2, 4]), **options)
+
+
+def oversampled_on_the_right(rng, n):
+    """Draws from N(0.7, 1), with the weights that make them standard normal."""
+    x = rng.normal(0.7, 1, n)
+    return x, stats.norm.pdf(x) / stats.norm.pdf(x, 0.7)
+
+
+def test_a_share_has_the_variance_of_a_weighted_mean_where_that_is_larger():
+    x, w = oversampled_on_the_right(np.random.default_rng(2), 20_000)
+    estimate, w = estimator.fit(x, stats.norm(), 5, weights=w), w / w.sum()
+    for at in (-1, 1):
+        share = w @ (x < at)
+        linearised, plain = w**2 @ ((x < at) - share) ** 2, share * (1 - share) * w @ w
+        assert (linearised > plain) == (at < 0)
+        width = 2 * 1.96 * np.sqrt(max(linearised, plain))
+        assert np.ptp(estimate.cdf_interval(at)) == pytest.approx(width, rel=0.02)
+        in_shares = stats.norm.cdf(estimate.ppf_interval(share))
+        assert np.ptp(in_shares) == pytest.approx(width, rel=0.15)
+
+
+def test_the_errors_hold_where_the_heavy_rows_lie():
+    rng, at, p = np.random.default_rng(3), stats.norm.ppf(0.05), 0.05
+    samples = (oversampled_on_the_right(rng, 400) for _ in range(200))
+    fits = [estimator.fit(x, stats.norm(), 20, weights=w) for x, w in samples]
+    for truth, limits in [
+        (p, [fit.cdf_interval(at) for fit in fits]),
+        (at, [fit.ppf_interval(p) for fit in fits]),
+        (stats.norm.pdf(at), [fit.pdf_interval(at) for fit in fits]),
+    ]:
+        assert np.mean([low <= truth <= high for low, high in limits]) > 0.88
+    spread = np.std([fit.pdf(at) for fit in fits])
+    assert np.mean([fit.se(at) for fit in fits]) == pytest.approx(spread, rel=0.2)
+
+
+def test_the_order_of_tied_rows_does_not_move_a_weighted_interval():
+    x, w = np.round(2 * Z), 1 + (Z > 0.1) * 6 * (np.arange(60) % 2)
+    first, second = (estimator.fit(x[::k], weights=w[::k]) for k in (1, -1))
+    assert_allclose(first.cdf_interval(X), second.cdf_interval(X))
+    assert_allclose(first.se(X), second.se(X))
