@@ -65,4 +65,4 @@ def _lower_rank(n: Array, p: Array, tail: float) -> Array:
         return betainc(size + 1 - rank, rank, q) - tail
 
     roots = find_root(excess, (0.5, n + 0.5), args=(n, 1 - p)).x
-    return np.where(np.isnan(roots), np.where(excess(0.5, n, 1 - p) > 0, 0, n), roots)
+    return np.where(np.isnan(roots), np.where(excess(0.5, n, 1 - p) > 0, 0, n + 0.5), roots)

@@ -118,3 +118,8 @@ def test_the_order_of_tied_rows_does_not_move_a_weighted_interval():
     first, second = (estimator.fit(x[::k], weights=w[::k]) for k in (1, -1))
     assert_allclose(first.cdf_interval(X), second.cdf_interval(X))
     assert_allclose(first.se(X), second.se(X))
+
+
+def test_a_weighted_interval_for_either_extreme_starts_at_that_observation():
+    low, high = estimator.fit([1, 2, 4], weights=[2, 1, 2]).ppf_interval([0, 1])
+    assert (high[0], low[1]) == (1, 4)
