@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from guessfit.method.arrays import Array
+from guessfit.method.arrays import Array, arcsine_grid
 
 KNOTS = 1001
 
@@ -30,7 +30,7 @@ class DesignEffect:
         p, squares = (
             np.cumulative_sum(w, include_initial=True)[last] for w in (weights, weights**2)
         )
-        knots = np.sin(np.linspace(0, np.pi / 2, KNOTS)) ** 2
+        knots = arcsine_grid(KNOTS)
         return cls(knots, np.interp(knots, p / p[-1], squares / squares[-1]))
 
     def size_for_share(self, p: Array, n: int) -> Array:

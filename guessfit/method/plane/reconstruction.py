@@ -42,7 +42,7 @@ class Reconstruction:
     _view: PlaneMixture = field(kw_only=True)
     _sample: Shuffled = field(kw_only=True)
     _guess_was_chosen: bool = field(kw_only=True)
-    _names: tuple[str, ...] = field(kw_only=True, default=("x", "y"))
+    _names: tuple[str, ...] = field(kw_only=True)
 
     @classmethod
     def _fitted(
