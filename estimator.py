@@ -392,7 +392,7 @@ class Estimate(Distribution, Stored, kind="estimate"):
     @property
     def _unrounded(self) -> TransformedSample:
         view = unchecked_view(self.guess)
-        return TransformedSample(self._sample.unrounded.within(view.support()), view)
+        return TransformedSample(self._sample.within(view.support()), view)
 
     @cached_property
     def _errors(self) -> Errors:

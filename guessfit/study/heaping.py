@@ -56,9 +56,6 @@ HEAPED = {
     "inches and centimetres": Heaped(
         normal_mixture((1, 164, 6.5), (1, 177, 7)), {1: 1.0}, (1, 2.54)
     ),
-}
-# And these were kept to judge it.
-HELD_OUT_HEAPED = {
     "birth weights": Heaped(
         stats.skewnorm(-2, 3900, 750), {1: 0.2, 10: 0.4, 50: 0.2, 100: 0.15, 500: 0.05}
     ),
@@ -71,4 +68,24 @@ HELD_OUT_HEAPED = {
         stats.weibull_min(2.5, scale=40), {1: 0.8, 5: 0.2}, (1, 1.609)
     ),
     "marks": Heaped(PANEL["two betas"], {0.01: 0.7, 0.05: 0.3}),
+}
+# And these were drawn up before its last change, and run once, to judge it.
+HELD_OUT_HEAPED = {
+    "cigarettes": Heaped(stats.gamma(4, scale=5), {1: 0.45, 5: 0.3, 10: 0.25}),
+    "blood pressure": Heaped(stats.skewnorm(3, 110, 26), {1: 0.2, 2: 0.5, 10: 0.3}),
+    "floor areas in two units": Heaped(
+        stats.lognorm(0.45, scale=110), {1: 0.5, 5: 0.3, 10: 0.2}, (1, 0.929)
+    ),
+    "gifts in three currencies": Heaped(
+        stats.gamma(5, scale=60), {0: 0.2, 10: 0.4, 50: 0.4}, (1, 1.08, 1.27)
+    ),
+    "fees over six years": Heaped(
+        stats.gumbel_r(2000, 600),
+        {10: 0.4, 100: 0.3, 500: 0.3},
+        tuple(1.02 ** np.arange(6)),
+    ),
+    "fish lengths": Heaped(
+        normal_mixture((5, 22, 4), (3, 38, 6), (1, 55, 7)),
+        {0.1: 0.4, 0.5: 0.3, 1: 0.2, 5: 0.1},
+    ),
 }

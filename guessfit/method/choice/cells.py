@@ -38,7 +38,7 @@ class Cells:
     def of(
         cls, sample: Sample, support: Support, tuning: Tuning, fine: bool = False
     ) -> Self:
-        values, ecdf = sample.values, sample.unrounded.within(support)
+        values, ecdf = sample.values, sample.within(support)
         steps = tuning.cells_per_root_n * np.sqrt(
             ecdf.independent
             if sample.unrounded is not sample.recorded
@@ -57,7 +57,8 @@ class Cells:
         parts = np.diff(z) * (steps if fine else steps // 6) / np.ptp(z)
         more = _subdivided(z, (parts + 0.01).astype(int))
         cuts = np.union1d(cuts, _outside_stretches(origin + unit * np.sinh(more), sample))
-        cuts = cuts[(cuts > support[0]) & (cuts < support[1])]
+        low, high = _inner_limits(sample, support)
+        cuts = cuts[(cuts > low) & (cuts < high)]
         below = np.concatenate([[0], ecdf.below(cuts), [ecdf.n]])
         counts, precision = np.diff(below), np.ones(cuts.size + 1)
         if ecdf.variances is not None:
@@ -116,6 +117,13 @@ class Cells:
         return np.searchsorted(self.shares_below[1:-1], positions + 1e-11)
 
 
+def _inner_limits(sample: Sample, support: Support) -> Array:
+    """Where cutting stops. Heaps folded at a bound show no shape within a step of it."""
+    ecdf = sample.within(support)
+    room = np.minimum(0.99 * sample.least_width, abs(ecdf.quantiles([0.2, 0.8]) - support))
+    return support + np.where(ecdf.extremes == support, room, 0) * [1, -1]
+
+
 def _places(sample: Sample, steps: int) -> Ranks:
     """The values after which to cut, so that cells shrink toward one row at each end."""
     ecdf, last = sample.recorded, sample.values.size - 2
@@ -139,7 +147,7 @@ def _ranks(n: int, steps: int) -> Ranks:
 def _origin_and_unit(sample: Sample, support: Support) -> tuple[float, float]:
     """Of a scale that is even near the origin, and logarithmic far from it."""
     centre, spread = sample.unrounded.centre_and_spread
-    lower, upper = sample.unrounded.within(support).quantiles([0.05, 0.95])
+    lower, upper = sample.within(support).quantiles([0.05, 0.95])
     for bound, near, far in [(support[0], lower, upper), (support[1], upper, lower)]:
         if 2 * abs(centre - bound) < abs(far - centre) and near != bound:
             return bound, abs(near - bound)

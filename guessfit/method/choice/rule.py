@@ -135,7 +135,7 @@ def _free_forms(
     forms: list[Any] = [free_form(cells, tuning)]
     # Among much repeated values, a jump is more often the recording's than the density's.
     if sample.column.size < 2 * sample.column.values.size:
-        forms.append(steps(cells, sample.unrounded.within(support), tuning))
+        forms.append(steps(cells, sample.within(support), tuning))
     for form in filter(None, forms):
         shares = np.maximum(np.diff(form.model.cdf(cells.edges)), 0)
         if np.isfinite(lead := float(cells.log_likelihood(shares) - form.cost - to_beat)):

@@ -168,12 +168,10 @@ def _merit(candidate: Candidate, tuning: Tuning) -> float:
 
 
 def _suits_bounds(mixture: Parametric, sample: Sample) -> bool:
-    """Whether the density is finite on a bound that holds a value, and positive if several."""
+    """Whether the density is finite on a bound that holds a value."""
     for bound in mixture.ends:
         k = np.searchsorted(sample.values[:-1], bound)
-        copies = sample.copies[k] if sample.values[k] == bound else 0
-        if copies or bound in sample.atoms:
-            (log_height,) = mixture.logpdf(np.array([bound]))
-            if not log_height < np.inf or (copies > 1 and log_height == -np.inf):
-                return False
+        is_held = sample.values[k] == bound or bound in sample.atoms
+        if is_held and not mixture.logpdf(np.array([bound]))[0] < np.inf:
+            return False
     return True

@@ -68,7 +68,8 @@ class _Ties:
         else:
             beside = self.copies[[k - 1, k + 1]].max()
             alike = (3 * self.counts >= count) & (self.is_heap | (count < 2 * beside))
-            if count >= GREAT * self.n + 2 * np.sqrt(self.n) and not _is_in_row(
+            extra = copies_in_atoms(self.values, self.copies, np.array([k]))[0]
+            if extra >= GREAT * self.n + 2 * np.sqrt(self.n) and not _is_in_row(
                 offsets[alike]
             ):
                 return True

@@ -90,6 +90,9 @@ def _bounded(
     alone = np.minimum(gaps[:-1], gaps[1:]) > 1.01 * reach
     unevenness = np.where(alone, 1, layer.unevenness)
     widths = np.where(alone, 0, layer.widths).clip(unevenness * least, reach).clip(finer)
+    # Had a lone heap drawn rows from past an end of the data, some would have stayed there.
+    room = 2 * np.minimum(at - values[0], values[-1] - at)
+    widths = np.where(alone & (room > 0), np.minimum(widths, room + finer), widths)
     doubt = DOUBT * widths / np.maximum(reach, widths)
     return layer._replace(widths=widths, unevenness=np.maximum(unevenness, doubt))
 
@@ -147,14 +150,29 @@ def coarsest_step(values: Array, heaps: list[Layer], recorded: Ecdf, total: int)
         gaps, share = np.diff(values[layer.places]), layer.copies.sum() / total
         means = (gaps[1:] + gaps[:-1]) / 2
         even = means[abs(np.diff(gaps)) < 0.03 * means]
-        if even.size >= max(2, gaps.size / 4) and share >= 0.02:
+        if share >= BUMP and (between := _between_bunches(values, layer, recorded)):
+            steps.append(min(2 * between, longest))
+        elif even.size >= max(2, gaps.size / 4) and share >= 0.02:
             steps.append(np.sort(even)[even.size // 2])
         elif share >= BUMP:
-            # Heaps in bunches have no step, so they are taken to be coarse.
+            # Uneven heaps have no step, so they are taken to be coarse.
             steps.append(
                 min(8 * np.average(layer.widths, weights=layer.copies), 0.7 * longest)
             )
     return float(max(step for step in steps if step <= longest))
+
+
+def _between_bunches(values: Array, layer: Layer, recorded: Ecdf) -> float:
+    """The long gaps among heaps that come in bunches, as several years' prices do, or 0."""
+    at = values[layer.places]
+    # Chance hides some small heaps, which leaves long gaps too.
+    if at.size <= GAPS or np.median(layer.copies) < 25:
+        return 0.0
+    gaps, inside = np.diff(at), recorded.below(at[1:], "left") - recorded.below(at[:-1])
+    long = np.quantile(gaps, 0.9, weights=inside + 1, method="inverted_cdf")
+    # A price list has long gaps as well, but they are empty.
+    is_filled = inside[gaps >= long].sum() >= 0.03 * recorded.n
+    return float(long) if is_filled and long > 3.5 * np.median(gaps) else 0.0
 
 
 def overdispersion(counts: Array) -> float:

@@ -79,17 +79,44 @@ class Sample(Stored, kind="sample"):
     @cached_property
     def unrounded(self) -> Ecdf:
         """The rest, with each row spread over the stretch that it stands for."""
-        if not self.step:
-            return self.recorded
-        (finest, *heaps), half = self._stretches, self.finest_widths / 2
-        limits = np.min(self.values - half), np.max(self.values + half)
-        # What the layers miss, such as fives among twos, repeats with the step of the heaps.
-        # Stretches of that length even it out.
+        return self._spread(self._limits) if self.step else self.recorded
+
+    def within(self, support: Support) -> Ecdf:
+        """`unrounded`, with no stretch reaching past an end of `support`."""
+        if (
+            not self.step
+            or (limits := tuple(np.clip(self._limits, *support))) == self._limits
+        ):
+            return self.unrounded.within(support)
+        # To fold at the data's end, and again at the bound, would double the density there.
+        if limits not in self._folded:
+            self._folded[limits] = self._spread(limits)
+        return self._folded[limits].within(support)
+
+    @cached_property
+    def _folded(self) -> dict[Support, Ecdf]:
+        return {}
+
+    @cached_property
+    def _limits(self) -> Support:
+        half = self.finest_widths / 2
+        return np.min(self.values - half), np.max(self.values + half)
+
+    @cached_property
+    def least_width(self) -> float:
+        """What the layers miss, such as fives among twos, repeats with the step of the heaps.
+
+        Stretches of that length even it out.
+        """
         step = coarsest_step(
             self.values, self._layers[1:], self.recorded, self.copies.sum()
         )
         if self.resolution and self.resolution > 1.01 * common_step(self._layers):
-            step = max(step, self.resolution)
+            return max(step, self.resolution)
+        return step
+
+    def _spread(self, limits: Support) -> Ecdf:
+        (finest, *heaps), step = self._stretches, self.least_width
         exact = [] if step else [finest._replace(width=self.finest_widths)]
         heaps += [finest.pooled(step)] if step else []
         leaning = [rows.leaning(step, self.recorded, limits) for rows in heaps]
@@ -184,6 +211,9 @@ class Sample(Stored, kind="sample"):
         finest = np.array([copies, *np.zeros((2, copies.size))])
         for layer in self._layers[:1]:
             finest[:, layer.places] = layer[1:]
+        if self.least_width:
+            # An error in placing a short stretch is lost in a longer one.
+            finest[2] *= np.minimum(finest[1] / self.least_width, 1)
         repeats, found = overdispersion(finest[0]) if self._layers else 1, []
         for at, count, width, unevenness in [
             Layer(np.arange(copies.size), *finest),
