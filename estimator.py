@@ -37,16 +37,19 @@ from guessfit.method.inference import counting
 from guessfit.method.inference.counting import Interval
 from guessfit.method.inference.density import DensityLimits
 from guessfit.method.inference.errors import Errors
+from guessfit.method.inference.hidden import Hidden
 from guessfit.method.inference.influence import Response
 from guessfit.method.many import Estimates, fit_many
 from guessfit.method.projection.radon import angles, back_project, unit_vectors
 from guessfit.method.projection.reconstruction import Reconstruction
 from guessfit.method.sample import cautions
 from guessfit.method.sample.atoms import checked_atoms
+from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.column import Column, checked_column
 from guessfit.method.sample.pairs import checked_pairs
 from guessfit.method.sample.reading import NanPolicy, checked_subsample_size, column_names
 from guessfit.method.sample.sample import Sample
+from guessfit.method.sample.stretches import checked_censored, checked_table
 from guessfit.method.sample.support import (
     checked_support,
     refuse_contradiction,
@@ -97,7 +100,7 @@ def definition(x: ArrayLike, guess: Any, m: int, p: ArrayLike) -> tuple[Array, A
 
 
 def fit(
-    x: ArrayLike,
+    x: ArrayLike | stats.CensoredData,
     guess: Any = None,
     m: int | Literal["auto"] = "auto",
     *,
@@ -116,6 +119,7 @@ def fit(
     x
         One column of numbers. Masked values are left out. Repeated values are read as
         rounded, or as atoms. If both `guess` and `m` are given, they are kept as they are.
+        Or a `scipy.stats.CensoredData`, censored on the left, on the right or to intervals.
     guess
         Any continuous SciPy distribution, a `max_entropy` guess or another `Estimate`.
         By default, a blend of fits to `x`, weighted by how well each does, with
@@ -150,20 +154,68 @@ def fit(
     >>> estimate.n, estimate.support()
     (4, (0.0, 10.0))
     """
+    named, (name,) = checked_atoms(atoms), column_names(x, ("x",))
+    if isinstance(x, stats.CensoredData):
+        column, stretches = checked_censored(x, weights, counts)
+        if stretches.counts.size:
+            censored = CensoredSample(column, resolution, named, stretches=stretches)
+            return _fitted(censored, column.values, guess, m, support, rule, name)
+        x = column.rows()
     values, column = checked_column(x, weights, counts, nan_policy)
-    sample, rule = Sample(column, resolution, checked_atoms(atoms)), rule or Rule()
-    chooses_m, (name,) = isinstance(m, str) and m == "auto", column_names(x, ("x",))
+    return _fitted(Sample(column, resolution, named), values, guess, m, support, rule, name)
+
+
+def fit_binned(
+    edges: ArrayLike, counts: ArrayLike, guess: Any = None, m: int | Literal["auto"] = "auto"
+) -> "Estimate":
+    """Estimate a density from a table, whose bins may be unequal and open at the ends.
+
+    Parameters
+    ----------
+    edges
+        The increasing edges of the bins, one more than `counts`, or a (lower, upper) pair for
+        each bin. The first may be −∞ and the last ∞. Without a guess, they set the support.
+    counts
+        How many values lie in each bin.
+    guess, m
+        As for `fit`. Inside a bin, the estimate takes its shape from the guess.
+
+    Examples
+    --------
+    >>> estimate = fit_binned([0, 10, 20, 50, np.inf], [180, 310, 420, 90])
+    >>> estimate.n, estimate.support(), f"{estimate.sf(50):.2f}"
+    (1000, (0.0, inf), '0.09')
+    """
+    (table, ends), (name,) = checked_table(edges, counts), column_names(edges, ("x",))
+    sample = CensoredSample(Column(np.empty(0)), stretches=table)
+    support = ends if guess is None else None
+    return _fitted(sample, sample.column.values, guess, m, support, None, name)
+
+
+def _fitted(
+    sample: Sample,
+    values: Array,
+    guess: Any,
+    m: int | Literal["auto"],
+    support: Support | None,
+    rule: Rule | None,
+    name: str,
+) -> "Estimate":
+    """The fit of `sample`, whose exact `values` are in the reader's order."""
+    rule, chooses_m = rule or Rule(), isinstance(m, str) and m == "auto"
     size = None if chooses_m else checked_subsample_size(m, sample.n)
     if support is not None:
         support = checked_support(support)
     if guess is None:
         refuse_outside(values, support or (-np.inf, np.inf))
+        sample = sample.cut_to(support)
         estimate = _chosen(sample, support, rule, size, name)
     else:
         view = view_of(guess)
         if support is not None:
             refuse_contradiction(view, support)
         refuse_uncovered(values, view)
+        sample = sample.cut_to(view.support(), view)
         estimate = Estimate(guess, 0, _sample=sample, _name=name)
         if size is not None:
             estimate = estimate.with_m(size)
@@ -173,7 +225,7 @@ def fit(
     if chooses_m and guess is not None:
         messages += cautions.about_fit(estimate.cdf, sample)
     for message in messages:
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, stacklevel=3)
     return estimate
 
 
@@ -217,9 +269,9 @@ class Estimate(Distribution, Stored, kind="estimate"):
         return self._sample.n
 
     @property
-    def sample(self) -> Array:
-        """A copy of the values fitted, in increasing order."""
-        return self._sample.column.rows()
+    def sample(self) -> Any:
+        """A copy of the values fitted, in order, or a `CensoredData` if any are not exact."""
+        return self._sample.rows()
 
     def with_m(self, m: int) -> Self:
         """The fit of the same data and guess at another `m`, without sorting again."""
@@ -229,7 +281,8 @@ class Estimate(Distribution, Stored, kind="estimate"):
         # A given guess and m yield the thesis's formula, but for what the reader has said.
         if sample.named_atoms == "auto":
             sample = sample.without_atoms()
-        return replace(self, m=size, _sample=sample, _as_recorded=sample.resolution is None)
+        is_exact = sample.resolution is None and not isinstance(sample, CensoredSample)
+        return replace(self, m=size, _sample=sample, _as_recorded=is_exact)
 
     @property
     def atoms(self) -> dict[float, float]:
@@ -323,7 +376,8 @@ class Estimate(Distribution, Stored, kind="estimate"):
         def limits(run: Array) -> Any:
             if self._sample.is_discrete:
                 return np.zeros((2, run.size))
-            return self._share * self._limits.at(run, tail, simultaneous)
+            sampling = self._limits.at(run, tail, simultaneous)
+            return self._share * self._hidden.widened(run, sampling)
 
         return _holding(self.pdf, limits, x)
 
@@ -392,7 +446,7 @@ class Estimate(Distribution, Stored, kind="estimate"):
     @property
     def _unrounded(self) -> TransformedSample:
         view = unchecked_view(self.guess)
-        return TransformedSample(self._sample.within(view.support()), view)
+        return TransformedSample(self._sample.under(view), view)
 
     @cached_property
     def _errors(self) -> Errors:
@@ -402,6 +456,10 @@ class Estimate(Distribution, Stored, kind="estimate"):
     @cached_property
     def _limits(self) -> DensityLimits:
         return DensityLimits.of(self._errors)
+
+    @cached_property
+    def _hidden(self) -> Hidden:
+        return Hidden(self._sample, self._fit)
 
     def _has_moment(self, order: int) -> bool:
         return self._whole._has_moment(order)
@@ -576,6 +634,7 @@ __all__ = [
     "back_project",
     "definition",
     "fit",
+    "fit_binned",
     "fit_bivariate",
     "fit_many",
     "fitted_beta",

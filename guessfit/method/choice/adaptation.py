@@ -8,7 +8,8 @@ from guessfit.method.choice.cells import Cells
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.bernstein import QuantilePolynomial
-from guessfit.method.core.spacings import averaged_gaps, spacings
+from guessfit.method.core.spacings import averaged_gaps
+from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
 
 # B is tabulated at this many points, and inverted by interpolation.
@@ -19,6 +20,9 @@ SMOOTHING_IN_TIES = 0.6
 
 def largest_m(sample: Sample) -> float:
     """The largest m that cannot resolve a run of ties."""
+    if isinstance(sample, CensoredSample):
+        # Its stretches are filled smoothly, so only its exact values can leave a ripple.
+        return largest_m(sample.exact) if sample.exact else np.inf
     if sample.column.copies is None:
         return np.inf
     counts = sample.copies
@@ -49,10 +53,8 @@ def climb(
     The rows of `cdfs` and `sfs` hold each guess's Ψ and 1 − Ψ at the edges. A score is the
     log likelihood, less the guess's price and that of the freedom which m brings.
     """
-    gaps, shares = spacings(cdfs[:, 1:-1], sfs[:, 1:-1]), []
+    (gaps, middles), shares = cells.gaps(cdfs, sfs), []
     scores: list[Array] = []
-    # Each cell's gaps stand at its middle rank.
-    middles = cells.n * (cells.shares_below[1:] + cells.shares_below[:-1]) / 2
     for m in tuning.ladder:
         if m >= cells.n or (scores and scores[-1].max() < np.max(scores) - tuning.m_margin):
             break

@@ -100,8 +100,8 @@ def fitted(
         return None
     length = 1.0
     for _ in range(MAX_STEPS):
-        scores = slopes / (shares + cells.floor)
-        information = cells.n * (scores * cells.precision @ slopes.T)
+        scores = cells.weighted_scores(shares, slopes)
+        information = cells.n * (scores @ slopes.T)
         gradient, curvature = (
             slopes @ cells.residuals(shares) - pull,
             information + precision,
@@ -113,7 +113,7 @@ def fitted(
         if promise < NEGLIGIBLE_GAIN or value + LATER_STEPS * promise < to_beat:
             break
         is_short = promise < LAST_PROMISE and step @ precision @ step < NEGLIGIBLE_GAIN
-        if is_short and abs(step @ scores).max() < LAST_CHANGE:
+        if is_short and abs(step @ slopes / (shares + cells.floor)).max() < LAST_CHANGE:
             theta, shares = theta + step, np.maximum(shares + step @ slopes, 0)
             value, pull = value + promise / 2, precision @ (theta - centre)
             break
@@ -124,9 +124,7 @@ def fitted(
         else:
             length /= 4
     # Solving for every cell at once would wake BLAS's threads, which costs more than the sum.
-    responses = lapack.dpotrs(factor, cells.n * np.eye(len(factor)))[0] @ (
-        scores * cells.precision
-    )
+    responses = lapack.dpotrs(factor, cells.n * np.eye(len(factor)))[0] @ scores
     responses[curvature.diagonal() >= HELD] = 0
     return Candidate(
         name,

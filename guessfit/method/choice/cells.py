@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import kl_div
 
+from guessfit.method.choice.parametric import Parametric
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.arrays import Array, Ranks, arcsine_ranks
+from guessfit.method.core.spacings import spacings
 from guessfit.method.core.support import Support
 from guessfit.method.sample.sample import Sample
 
@@ -52,7 +54,7 @@ class Cells:
         outer = min(low, ecdf.lower[0]), max(high, ecdf.upper[-1])
         cuts = np.unique(np.clip([*outer, *cuts, *support * fine], *support))
         # Ranks alone would give a valley or a long tail a single cell.
-        origin, unit = _origin_and_unit(sample, support)
+        origin, unit = origin_and_unit(sample, support)
         z = np.arcsinh((cuts - origin) / unit)
         parts = np.diff(z) * (steps if fine else steps // 6) / np.ptp(z)
         more = _subdivided(z, (parts + 0.01).astype(int))
@@ -112,6 +114,19 @@ class Cells:
         """The slopes of `log_likelihood`."""
         return self.precision * (self.counts / (shares + self.floor) - self.n)
 
+    def weighted_scores(self, shares: Array, slopes: Array) -> Array:
+        """For parameters with these `slopes`, n times this by slopesᵀ is their information."""
+        return slopes / (shares + self.floor) * self.precision
+
+    def gaps(self, cdfs: Array, sfs: Array) -> tuple[Array, Array]:
+        """Each guess's probability of each cell, and the middle rank, at which it stands."""
+        middles = self.n * (self.shares_below[1:] + self.shares_below[:-1]) / 2
+        return spacings(cdfs[:, 1:-1], sfs[:, 1:-1]), middles
+
+    def show(self, mixture: Parametric) -> bool:
+        """Whether the cells are fine enough to show the shape that `mixture` has."""
+        return True
+
     def holding(self, positions: Array) -> Ranks:
         """The cell that holds the observation at each share of the sorted sample."""
         return np.searchsorted(self.shares_below[1:-1], positions + 1e-11)
@@ -144,7 +159,7 @@ def _ranks(n: int, steps: int) -> Ranks:
     return np.append(lower, n - lower).clip(1, n - 1)
 
 
-def _origin_and_unit(sample: Sample, support: Support) -> tuple[float, float]:
+def origin_and_unit(sample: Sample, support: Support) -> tuple[float, float]:
     """Of a scale that is even near the origin, and logarithmic far from it."""
     centre, spread = sample.unrounded.centre_and_spread
     lower, upper = sample.within(support).quantiles([0.05, 0.95])

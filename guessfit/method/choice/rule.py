@@ -16,6 +16,7 @@ from guessfit.method.choice.cells import Cells
 from guessfit.method.choice.free_form import free_form, misfit
 from guessfit.method.choice.parametric import Parametric
 from guessfit.method.choice.search import candidates
+from guessfit.method.choice.spanned import cells_of
 from guessfit.method.choice.steps import steps
 from guessfit.method.choice.tails import Tapered
 from guessfit.method.choice.tuning import Tuning
@@ -55,7 +56,7 @@ class Rule(Stored, kind="rule"):
         ladder = tuple(m for m in self.tuning.ladder if m <= largest)
         # Adapting a poor guess first makes its tails worse, which would end the climb at 0.
         tuning = replace(self.tuning, ladder=ladder, tail_price=0)
-        cells = Cells.of(sample, (low, high), tuning)
+        cells = cells_of(sample, (low, high), tuning)
         _, scores = climb(*guess._both_tails(cells.edges[None]), np.zeros(1), cells, tuning)
         return _mean_m(softmax(scores / tuning.temperature), tuning)
 
@@ -64,7 +65,7 @@ class Rule(Stored, kind="rule"):
         """The candidates blended by their scores, the mean m, and the blend's response."""
         tuning = self.tuning
         ends, reach = _tails(sample, support, tuning)
-        cells = Cells.of(sample, reach, tuning)
+        cells = cells_of(sample, reach, tuning)
         found: list[Any] = candidates(sample, cells, support, tuning)
         shares = [one.shares for one in found]
         prices = [one.penalty + tuning.guess_price * one.freedom for one in found]
@@ -124,7 +125,7 @@ def _free_forms(
     sample: Sample, support: Support, best: Candidate, tuning: Tuning
 ) -> Iterator[tuple[Any, float]]:
     """Each free form and its lead over the `best` family, if that has missed something."""
-    cells = Cells.of(sample, support, tuning, fine=True)
+    cells = cells_of(sample, support, tuning, fine=True)
     shares = np.maximum(np.diff(best.model.cdf(cells.edges)), 0)
     # Chance alone gives a misfit of about the logarithm of the number of runs examined.
     if misfit(cells, shares) < np.log(30 * shares.size):
@@ -133,8 +134,9 @@ def _free_forms(
         cells.log_likelihood(shares) - best.penalty - tuning.guess_price * best.freedom
     )
     forms: list[Any] = [free_form(cells, tuning)]
-    # Among much repeated values, a jump is more often the recording's than the density's.
-    if sample.column.size < 2 * sample.column.values.size:
+    # Among stretches or much repeated values, a jump is more often the recording's than the
+    # density's.
+    if type(cells) is Cells and sample.column.size < 2 * sample.column.values.size:
         forms.append(steps(cells, sample.within(support), tuning))
     for form in filter(None, forms):
         shares = np.maximum(np.diff(form.model.cdf(cells.edges)), 0)

@@ -28,7 +28,7 @@ def share_interval(sample: Sample, support: Support, level: float, x: Array) -> 
     """Jeffreys's interval for the probability up to each `x`."""
     tail, n, (lowest, highest) = checked_tail(level), sample.n, sample.lowest_and_highest
     # Rounding leaves the count between these. The edge of a stretch belongs to neither side.
-    hair = 1e-3 * sample.step
+    hair = sample.hair
     fewest, most = (
         highest.below(x + hair),
         np.maximum(lowest.below(x - hair), highest.below(x)),
@@ -47,6 +47,7 @@ def share_interval(sample: Sample, support: Support, level: float, x: Array) -> 
     return np.where(above, 1.0, low), np.where(below, 0.0, high)
 
 
+@np.errstate(invalid="ignore")
 def quantile_interval(sample: Sample, support: Support, level: float, p: Array) -> Interval:
     """The order statistics that Thompson's rule puts on each side of the p-quantile.
 
@@ -65,6 +66,8 @@ def quantile_interval(sample: Sample, support: Support, level: float, p: Array) 
     upper = n * p + 1 - interpolated(partial(margin, from_top=True), p)
     low = np.where(lower >= 1, lowest.quantiles((lower - 0.5) / n), -np.inf)
     high = np.where(upper <= n, highest.quantiles((upper - 0.5) / n), np.inf)
+    # A quantile that falls in an open stretch is NaN.
+    low, high = np.fmax(low, -np.inf), np.fmin(high, np.inf)
     return np.clip(low, *support), np.clip(high, *support)
 
 
@@ -74,6 +77,8 @@ def _size_for_share(ecdf: Ecdf, p: Array) -> Array:
     A weighted mean of I(X) has the variance Σ w² (I − Ī)² / (Σw)². A stretch may lack heavy
     rows by chance alone, so it earns no narrower interval.
     """
+    if ecdf.sizes:
+        return np.interp(p, *ecdf.sizes)
     p = np.clip(p, 0.5 / ecdf.n, 1 - 0.5 / ecdf.n)
     below = ecdf.variance_below(p)
     return ecdf.n / np.fmax(((1 - p) * below / p + p * (1 - below) / (1 - p)).round(6), 1)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 
 from guessfit.method.core.arrays import Array
+from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
 
 # A smaller atom makes no peak to speak of.
@@ -21,6 +22,9 @@ LARGEST_MARGINAL_MISS, MARGINAL_DRAWS = 0.15, 2000
 
 def about_sample(sample: Sample, atoms_are_peaks: bool) -> Iterator[str]:
     """A message for each sign that the sample is not what a fit takes it for."""
+    if isinstance(sample, CensoredSample):
+        yield from about_sample(sample.exact, atoms_are_peaks) if sample.exact else ()
+        return
     column = sample.column
     if sample.is_discrete:
         taken = (
@@ -57,10 +61,12 @@ def about_fit(
     """A message if the best m could not bring a given guess to the data."""
     p = np.linspace(0.02, 0.98, 25)
     lowest, highest = sample.lowest_and_highest
-    x = highest.quantiles(p)
-    miss = np.maximum(cdf(x) - lowest.below(x) / sample.n, p - cdf(x)).max()
+    with np.errstate(invalid="ignore"):
+        x = np.fmin(highest.quantiles(p), np.inf)
+    most = lowest.below(x - sample.hair if lowest.sizes else x) / sample.n
+    miss = np.maximum(cdf(x) - np.maximum(most, highest.below(x) / sample.n), p - cdf(x)).max()
     # Chance alone passes 2/√n less than once in a thousand times.
-    if miss > allowed + 2 / np.sqrt(sample.n):
+    if miss > allowed + 2 / np.sqrt(lowest.sizes[1].min() if lowest.sizes else sample.n):
         yield (
             f"The guess is too far from the data to be adapted: the fit's cdf misses the "
             f"sample's by {miss:.2f}. Check the guess's location and units, or leave it out."

@@ -18,12 +18,14 @@ class Ecdf:
     `totals` runs from 0 to n along their ends, and is None if each is one point.
     `variances` is the same running sum for the variance of each piece's count, and is None
     where that is the count itself, as for independent rows of equal weight.
+    Under censoring, `sizes` holds some shares and the effective size of the sample at each.
     """
 
     lower: Array
     upper: Array
     totals: Array | None = None
     variances: Array | None = None
+    sizes: tuple[Array, Array] | None = None
 
     @classmethod
     def of(cls, lower: Array, upper: Array, counts: Array, variances: Array) -> Self:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from guessfit.method.core.arrays import Array, Ranks
+from guessfit.method.core.distribution import Distribution
 from guessfit.method.core.support import Support
 from guessfit.method.sample import atoms as atom_rules
 from guessfit.method.sample.column import Column
@@ -25,6 +26,8 @@ from guessfit.storage import Stored
 
 # The data show a bound if a normal density would have put this many values beyond it.
 MISSING = 3
+# With fewer copies of a value, chance hides more of the density there than rounding does.
+FULL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,27 @@ class Sample(Stored, kind="sample"):
             self._folded[limits] = self._spread(limits)
         return self._folded[limits].within(support)
 
+    def under(self, guess: Distribution) -> Ecdf:
+        """The rows as `guess` is adapted to them."""
+        return self.within(guess.support())
+
+    @cached_property
+    def bins(self) -> Array:
+        """The lower and upper ends of the stretches that hold many rows."""
+        if not self.step:
+            return np.empty((2, 0))
+        full = (self.copies >= FULL) & (self.finest_widths > 0)
+        return self.values[full] + np.outer([-0.5, 0.5], self.finest_widths[full])
+
+    @property
+    def hair(self) -> float:
+        """A point this near to the edge of a stretch is on it."""
+        return 1e-3 * self.step
+
+    def rows(self) -> Any:
+        """A copy of the rows, in a form that `fit` takes."""
+        return self.column.rows()
+
     @cached_property
     def _folded(self) -> dict[Support, Ecdf]:
         return {}
@@ -141,6 +165,10 @@ class Sample(Stored, kind="sample"):
     def step(self) -> float:
         """The unit to which most of the repeated values were rounded, or 0."""
         return max(common_step(self._layers), self.resolution or 0)
+
+    def cut_to(self, support: Support | None, guess: Distribution | None = None) -> "Sample":
+        """With any open stretches closed at the ends of `support`, which `guess` may have set."""
+        return self
 
     def without_atoms(self) -> "Sample":
         """The same column, with any atoms left among the rest."""

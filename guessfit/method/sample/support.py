@@ -29,6 +29,8 @@ def refuse_outside(values: Array, support: Support) -> None:
     """Refuse values beyond the ends of `support`. Values on an end are allowed."""
     low, high = support
     slack = _rounding_slack(support)
+    if not values.size:
+        return
     if (low == -np.inf or values.min() >= low) and (high == np.inf or values.max() <= high):
         return
     refuse_any(
@@ -53,6 +55,8 @@ def refuse_contradiction(guess: Any, support: Support) -> None:
 @np.errstate(all="ignore")
 def refuse_uncovered(values: Array, guess: Any) -> None:
     """Refuse values outside the guess's support, or where its tail probability is lost."""
+    if not values.size:
+        return
     low, high = guess.support()
     refuse_outside(values, (low, high))
     slack = _rounding_slack((low, high))

@@ -1,0 +1,164 @@
+"""Cells for a table or a censored sample, in which one row may cover several."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from guessfit.method.choice.cells import Cells, origin_and_unit
+from guessfit.method.choice.parametric import Parametric
+from guessfit.method.choice.tuning import Tuning
+from guessfit.method.core.arrays import Array, Ranks, arcsine_grid
+from guessfit.method.core.spacings import spacings
+from guessfit.method.core.support import Support
+from guessfit.method.sample.censored import CensoredSample
+from guessfit.method.sample.ecdf import Ecdf
+from guessfit.method.sample.sample import Sample
+from guessfit.method.sample.spans import Spans
+
+# The gap of a stretch is spread over ranks that are this far apart on the scale of arcsin √p.
+ANGLE = 0.02
+# A normal density puts at most about this share in a stretch one standard deviation wide.
+RESOLVED = 0.4
+
+
+def cells_of(sample: Sample, support: Support, tuning: Tuning, fine: bool = False) -> Cells:
+    kind: Any = SpannedCells if isinstance(sample, CensoredSample) else Cells
+    return kind.of(sample, support, tuning, fine)
+
+
+@dataclass(frozen=True, eq=False)
+class SpannedCells(Cells):
+    """The likelihood is that of the `rows`: each has the probability of all that it covers.
+
+    The `counts` are the rows shared out, and only start the search. The sample's cdf is
+    `known` at the edges that are inside no stretch.
+    """
+
+    rows: Spans
+    known: Ranks
+    ecdf: Ecdf
+    closed: Array  # the ends of the stretches that have two
+
+    @classmethod
+    def of(cls, sample: Any, support: Support, tuning: Tuning, fine: bool = False) -> Self:
+        ecdf, exact, rows = sample.within(support), sample.exact, sample.cut
+        lower, upper, counts, _ = sample.bins
+        cuts = sample.column.values[:0]
+        if exact:
+            cuts = Cells.of(exact, support, tuning, fine).edges
+            cuts = cuts[~_is_inside(cuts, lower, upper)]
+        most = tuning.max_cells * (4 if fine else 1)
+        ends = [
+            _thinned(np.append(lower, upper), np.tile(counts, 2), most),
+            _thinned(np.append(rows.lower, rows.upper), np.tile(rows.counts, 2), most // 2),
+        ]
+        cuts = np.unique(np.concatenate([cuts, *ends]))
+        # Two ends that only round-off separates are one.
+        cuts = cuts[(cuts > support[0]) & (cuts < support[1])]
+        cuts = cuts[np.diff(cuts, prepend=-np.inf) > 1e-9 * ecdf.centre_and_spread[1]]
+        edges = np.concatenate([support[:1], cuts, support[1:]])
+
+        below = np.concatenate([[0], ecdf.below(cuts), [ecdf.n]])
+        shared, variances = np.diff(below), np.diff(ecdf.variance_below(below / ecdf.n))
+        held = shared > 1e-9
+        precision = np.interp(
+            np.arange(held.size), np.flatnonzero(held), shared[held] / ecdf.n / variances[held]
+        )
+        origin, unit = origin_and_unit(sample, support)
+        return cls(
+            edges,
+            shared,
+            precision,
+            tuning.floor / (ecdf.n * precision),
+            np.arcsinh((edges - origin) / unit),
+            _rows(sample, edges),
+            np.flatnonzero(~_is_inside(cuts, lower, upper)) + 1,
+            ecdf,
+            sample.bins[:2, np.isfinite(upper - lower)].clip(*support),
+        )
+
+    def quantiles(self, p: ArrayLike) -> Array:
+        return self.ecdf.quantiles(p)
+
+    def log_likelihood(self, shares: Array) -> Array:
+        total = self.rows.counts.sum()
+        return np.log(self._held(shares)) @ self.rows.counts + total * (1 - shares.sum(-1))
+
+    def tail_deviance(self, shares: Array) -> Array:
+        # The last dozen values are seldom known apart from the rest of their stretch.
+        return np.zeros((*shares.shape[:-1], 2))
+
+    def residuals(self, shares: Array) -> Array:
+        counts = self.rows.counts
+        return self.rows.handed_out(counts / self._held(shares)) - counts.sum()
+
+    def weighted_scores(self, shares: Array, slopes: Array) -> Array:
+        scores = self.rows.sums(slopes) / self._held(shares)
+        return self.rows.handed_out(scores * self._exposure)
+
+    def gaps(self, cdfs: Array, sfs: Array) -> tuple[Array, Array]:
+        index, parts, ranks = self._spread
+        return spacings(cdfs[:, self.known], sfs[:, self.known])[:, index] / parts, ranks
+
+    def show(self, mixture: Parametric) -> bool:
+        """A component that is narrower than a stretch, or has a pole in one, is an invention."""
+        if len(mixture.parameters) == 1 or not self.closed.size:
+            return True
+        below = [mixture.components("cdf", ends, mixture.parameters) for ends in self.closed]
+        has_pole = np.any(mixture.logpdf(self.closed[[0, 1], [0, -1]]) == np.inf)
+        return bool(np.max(below[1] - below[0]) <= RESOLVED and not has_pole)
+
+    def _held(self, shares: Array) -> Array:
+        return self.rows.sums(shares).clip(0) + self.floor.min()
+
+    @cached_property
+    def _exposure(self) -> Array:
+        """The share of the sample that would have been recorded as each row, had it lain there."""
+        return self.rows.counts / (self.n * self._held(self.counts / self.n))
+
+    @cached_property
+    def _spread(self) -> tuple[Ranks, Array, Array]:
+        """For each part of a gap: which gap, how many parts that has, and the part's rank."""
+        p = np.concatenate([[0], self.shares_below[self.known], [1]])
+        parts = 1 + (np.diff(np.arcsin(np.sqrt(p))) / ANGLE).astype(np.int64)
+        index = np.repeat(np.arange(parts.size), parts)
+        along = (np.arange(index.size) - (np.cumsum(parts) - parts)[index] + 0.5) / parts[index]
+        return index, 1.0 * parts[index], self.n * (p[index] + along * np.diff(p)[index])
+
+
+def _rows(sample: CensoredSample, edges: Array) -> Spans:
+    """The exact values by their cells, and the stretches less what they give to atoms."""
+    rows, exact, trust = sample.cut, sample.exact, 1.0
+    lower = upper = sample.column.values
+    counts, censored = 1.0 * sample.column.counts, rows.counts
+    if exact:
+        ecdf = exact.within(sample.bounds)
+        counts = np.diff(ecdf.below(edges[1:-1]), prepend=0, append=ecdf.n)
+        # Uneven heaps make a sample worth less.
+        lower, upper, trust = edges[:-1], edges[1:], ecdf.independent / ecdf.n
+    if sample.atoms:
+        rest = sample.unrounded.below(rows.upper) - sample.unrounded.below(rows.lower)
+        at, shares = np.array(list(sample.atoms.items())).T
+        taken = sample.n * ((rows.lower[:, None] < at) & (at < rows.upper[:, None])) @ shares
+        censored = censored * rest / (rest + taken)
+    counts = trust * np.append(counts, censored)
+    ends = np.array([np.append(lower, rows.lower), np.append(upper, rows.upper)])
+    lower, upper = ends.clip(edges[0], edges[-1])[:, counts > 0]
+    return Spans.between(lower, upper, counts[counts > 0], edges)
+
+
+def _is_inside(x: Array, lower: Array, upper: Array) -> Any:
+    return np.searchsorted(lower, x) > np.searchsorted(upper, x, "right")
+
+
+def _thinned(ends: Array, counts: Array, most: int) -> Array:
+    """At most about `most` of the finite `ends`, which include any that many rows share."""
+    finite = np.isfinite(ends)
+    distinct, index = np.unique(ends[finite], return_inverse=True)
+    if distinct.size <= most:
+        return distinct
+    totals = np.cumsum(np.bincount(index, counts[finite]))
+    return distinct[np.searchsorted(totals[:-1], totals[-1] * arcsine_grid(most))]

@@ -1,0 +1,77 @@
+"""Widens the limits for a density by what bins and censoring hide.
+
+Sampling error fades as the counts grow, and ignorance of the shape inside a bin does not.
+No limits could hold for every shape, so these are a heuristic for smooth ones.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from guessfit.method.core.arrays import Array
+from guessfit.method.core.distribution import Distribution
+from guessfit.method.sample.sample import Sample
+
+# The margin in a bin of width w is this share of w² |f″|, which is how far a parabola
+# strays from its chord.
+BEND = 1 / 8
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """The stretches of `sample`, and the `fit` that fills them."""
+
+    sample: Sample
+    fit: Distribution
+
+    @np.errstate(all="ignore")
+    def widened(self, x: Array, limits: Array) -> Array:
+        """`limits` at `x`, moved outward where a stretch hides more than they allow for."""
+        lower, upper = self._bins
+        if not lower.size:
+            return limits
+        k = np.searchsorted(upper[:-1], x)
+        inside = (x >= lower[k]) & (x <= upper[k])
+        density = self.fit.pdf(x)
+        margin = np.where(inside, np.minimum(np.interp(x, *self._margins), density), 0)
+        low = np.fmin(limits[0], density - margin)
+        high = np.fmax(limits[1], density + margin)
+        start, end = self.fit.support()
+        for inner, outer, bound, tail in [
+            (upper[0], lower[0], start, self.fit.cdf),
+            (lower[-1], upper[-1], end, self.fit.sf),
+        ]:
+            if np.isfinite(outer) and outer != bound:
+                continue
+            at = (x != inner) & (x == x.clip(*sorted([inner, outer])))
+            mass = tail(inner)
+            beyond = tail(x[at]) / mass
+            if np.isinf(outer):
+                # A density that falls away is at most the mass over the distance.
+                ceiling = np.fmin(high[at] / beyond, mass / abs(x[at] - inner))
+                low[at], high[at] = 0, np.fmax(high[at], ceiling)
+            else:
+                # Toward a bound the density may vanish, or climb twice as fast as the fit.
+                low[at] = np.fmin(low[at], (density - margin)[at] * beyond)
+                climb = np.fmax(density[at] / self.fit.pdf(inner), 1)
+                spare = mass / abs(outer - inner) * (x[at] - inner) / (outer - inner) / 2
+                high[at] = np.fmax(high[at], (density + margin)[at] * climb + spare)
+        return np.array([low, high])
+
+    @cached_property
+    def _bins(self) -> Array:
+        return self.sample.bins[:2].clip(*self.fit.support())
+
+    @cached_property
+    def _margins(self) -> tuple[Array, Array]:
+        """The middle of each closed bin, and its margin."""
+        lower, upper = self._bins[:, np.isfinite(self._bins[1] - self._bins[0])]
+        if not lower.size:
+            return np.zeros(1), np.zeros(1)
+        thirds = np.diff(self.fit.cdf(np.linspace(lower, upper, 4)), axis=0)
+        # Their second difference is w³ f″ / 27.
+        margins = BEND * 27 * abs(np.diff(thirds, 2, axis=0)[0]) / (upper - lower)
+        # The bend passes through 0 at a point of inflection, and the error does not.
+        beside = np.pad(margins, 1, "edge")
+        return lower / 2 + upper / 2, np.maximum(margins, (beside[:-2] + beside[2:]) / 2)
