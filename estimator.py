@@ -166,7 +166,10 @@ def fit(
 
 
 def fit_binned(
-    edges: ArrayLike, counts: ArrayLike, guess: Any = None, m: int | Literal["auto"] = "auto"
+    edges: ArrayLike,
+    counts: ArrayLike,
+    guess: Any = None,
+    m: int | Literal["auto"] = "auto",
 ) -> "Estimate":
     """Estimate a density from a table, whose bins may be unequal and open at the ends.
 

@@ -21,6 +21,10 @@ SOURCES = {
         "mosaicData/Gestation",
         {"wt": "birth_weight_oz", "wt.1": "mother_weight_lb", "smoke": "mother_smokes"},
     ),
+    "brackets": (
+        "tidyr/relig_income",
+        {"low": "from_thousand_usd", "high": "to_thousand_usd", "count": "respondents"},
+    ),
     "chests": ("HistData/ChestSizes", {"chest": "chest_in", "count": "soldiers"}),
     "colleges": (
         "ISLR/College",
@@ -100,6 +104,7 @@ SOURCES = {
         "datasets/quakes",
         {"lat": "latitude", "long": "longitude", "depth": "depth_km", "mag": "magnitude"},
     ),
+    "relapses": ("survival/rotterdam", {"rtime": "days", "recur": "relapsed"}),
     "st_helens": (
         "feature/earthquake",
         {"longitude": "longitude", "latitude": "latitude", "depth": "depth_km"},
@@ -133,6 +138,13 @@ def extract(name: str) -> pd.DataFrame:
     source, columns = SOURCES[name]
     table = read(source)
     match name:
+        case "brackets":
+            # The columns are named "<$10k", "$10-20k" and so on, with a row for each religion.
+            counts = table.filter(regex=r"\dk$").sum()
+            lows = counts.index.str.extract(r"^[$>](\d+)")[0].fillna(0).astype(int)
+            table = pd.DataFrame(
+                {"low": lows, "high": lows.shift(-1), "count": counts.values}
+            )
         case "colleges":
             table = table.assign(Private=table.Private.str.lower())
         case "economy":

@@ -12,6 +12,7 @@ from guessfit.figures.labels import name_axes
 from guessfit.figures.style import BAND, BLUE, ESTIMATE, GREY, GUESS
 from guessfit.figures.view import View, is_crowded
 from guessfit.method.core.arrays import Array
+from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
 
 # The vertical axis stops at this multiple of the estimate's height, taken over stretches of
@@ -70,17 +71,20 @@ def draw_estimate(
     band_label = "95% pointwise band" if label is None else None
     low, high = stretch * estimate.pdf_interval(x)
     ax.fill_between(x, low, high, label=band_label, **BAND | tint)
-    rug(ax, _ticks(sample), color or GREY)
+    exact = sample.exact if isinstance(sample, CensoredSample) else sample
+    if exact:
+        rug(ax, _ticks(exact), color or GREY)
     name_axes(ax, name, PER_DECADE if log else "density")
     ax.update_datalim([(x[0], 0)])
     curve.sticky_edges.y.append(0)
     _scale_to_bulk(ax, curve, view, earlier)
     _draw_atoms(ax, view, color or BLUE)
     ax.autoscale_view()
-    hidden = (sample.values < ax.dataLim.x0) | (sample.values > ax.dataLim.x1)
-    if beyond := sample.copies[hidden].sum():
-        note = f"{beyond:,} of {sample.column.size:,} not shown"
-        ax.plot([], [], "|", color=color or GREY, label=note)
+    if exact:
+        hidden = (exact.values < ax.dataLim.x0) | (exact.values > ax.dataLim.x1)
+        if beyond := exact.copies[hidden].sum():
+            note = f"{beyond:,} of {sample.column.size:,} not shown"
+            ax.plot([], [], "|", color=color or GREY, label=note)
     ax.legend()
     return ax
 
@@ -117,18 +121,23 @@ def _draw_histogram(ax: Axes, view: View, share: float, color: Any) -> None:
     sample, (start, end) = view.sample, view.shown
     # On a logarithmic axis, small rounded values would fill some bars and miss others.
     ecdf = sample.unrounded if view.log else sample.recorded
-    lower, upper = view.position(ecdf.quantiles([0.25, 0.75])).clip(start, end)
+    exact = sample.exact if isinstance(sample, CensoredSample) else None
+    quartiles = (exact.recorded if exact else ecdf).quantiles([0.25, 0.75])
+    lower, upper = view.position(quartiles).clip(start, end)
     # Freedman and Diaconis's width, kept to a number of bars that can be told apart.
     width = np.clip(
         2 * (upper - lower) / ecdf.n ** (1 / 3), (end - start) / 80, (end - start) / 8
     )
-    if sample.step and not view.log:
+    if sample.step and not view.log and not isinstance(sample, CensoredSample):
         width = sample.step * max(1, round(width / sample.step))
         commonest = sample.values[sample.copies.argmax()] - sample.step / 2
         start = commonest - width * np.ceil((commonest - start) / width)
     edges = np.unique(
         np.arange(start, end + width, width).clip(*view.position(view.estimate.support()))
     )
+    if isinstance(sample, CensoredSample):
+        edges = _around_bins(edges, view.position(sample.bins[:2]), exact is None)
+        edges = np.unique(edges.clip(*view.reach))
     counts = np.diff(
         np.append(
             ecdf.below(view.value(edges[:-1]), "left"), ecdf.below(view.value(edges[-1:]))
@@ -141,6 +150,16 @@ def _draw_histogram(ax: Axes, view: View, share: float, color: Any) -> None:
         fill=True,
         zorder=0,
         **style,
+    )
+
+
+def _around_bins(edges: Array, bins: Array, is_table: bool) -> Array:
+    """`edges`, with one bar for each closed bin and none for an open one."""
+    lower, upper = bins
+    is_free = np.searchsorted(lower, edges) == np.searchsorted(upper, edges, "right")
+    ends = np.append(lower, upper)
+    return np.append(edges[is_free & (not is_table)], ends[ends < np.inf]).clip(
+        upper[0] if lower.size and lower[0] == -np.inf else -np.inf
     )
 
 

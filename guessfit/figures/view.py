@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from guessfit.method.core.arrays import Array
+from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
 
 CURVE_POINTS = 400
@@ -20,6 +21,8 @@ FENCE = 1.0
 # An axis turns logarithmic if a quarter or a half of the sample would take up less than
 # these shares of it.
 CROWDED = 0.025, 0.06
+# An open stretch is shown for this share of the range of the rest.
+OPEN = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +47,15 @@ class View:
     @cached_property
     def bulk(self) -> Array:
         ends = self.sample.unrounded.quantiles([TAIL_SHARE, 1 - TAIL_SHARE])
-        return self.position(ends).clip(self._data[0])
+        return self.position(ends.clip(*self._seen)).clip(self._data[0])
 
     @cached_property
     def reach(self) -> Array:
         """The first and last position of the curve."""
         first, last = self._data
         # A very small sample leaves much of the estimate beyond its extremes.
-        start, end = self.position(self.estimate.ppf([TAIL_SHARE, 1 - TAIL_SHARE]))
+        tails = self.estimate.ppf([TAIL_SHARE, 1 - TAIL_SHARE])
+        start, end = self.position(tails.clip(*self._seen))
         margin = MARGIN * min(last - first, (1 + 2 * FENCE) * np.ptp(self.bulk))
         ends = (
             min(first - margin, start if np.isfinite(start) else first),
@@ -77,8 +81,21 @@ class View:
         return np.sort(self.value(positions).clip(*self.estimate.support()))
 
     @cached_property
+    def _seen(self) -> Array:
+        """How far to follow the sample, which is only a little way into an open stretch."""
+        if not isinstance(self.sample, CensoredSample):
+            return np.array([-np.inf, np.inf])
+        lower, upper = self.sample.bins[:2]
+        ends = np.append(self.sample.column.values, self.sample.cut.finite_ends)
+        limits = np.array([ends.min(), ends.max()]) + OPEN * np.ptp(ends) * np.array(
+            [-1, 1]
+        )
+        is_open = np.isinf([lower.min(initial=0), upper.max(initial=0)])
+        return np.where(is_open, limits, [-np.inf, np.inf])
+
+    @cached_property
     def _data(self) -> Array:
-        values = self.sample.values
+        values = self.sample.values.clip(*self._seen)
         return self.position([values[values > 0][0] if self.log else values[0], values[-1]])
 
 

@@ -13,6 +13,7 @@ NAMES = sorted(file.stem for file in data.FOLDER.glob("*.csv"))
 # From the packages' help pages, and Scott's slides for Rayleigh. Landsat's are counted in R.
 ROWS = {
     "births": 1236,
+    "brackets": 9,
     "chests": 16,
     "colleges": 777,
     "economy": 22,
@@ -30,6 +31,7 @@ ROWS = {
     "pennies": 90,
     "quakes": 1000,
     "rayleigh": 15,
+    "relapses": 2982,
     "st_helens": 510,
 }
 

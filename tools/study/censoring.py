@@ -16,7 +16,10 @@ from guessfit.study.panel import normal_mixture
 # A design draws one record of a sample from the truth, and fits it.
 Design = Callable[[Any, np.random.Generator], estimator.Estimate]
 
-SAMPLES = 100
+# Samples with huge counts hardly differ.
+SAMPLES = {"table": 100, "huge": 20, "censored": 100}
+# With fewer rows at risk, the steps of Kaplan and Meier's own curve are too coarse a yardstick.
+AT_RISK = 100
 PERCENTILES = np.array([1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99])
 INCOME = [0, 15, 25, 35, 50, 75, 100, 150, 200, np.inf]
 OTHER_INCOME = [0, 10, 20, 30, 40, 50, 75, 100, 150, np.inf]
@@ -26,7 +29,9 @@ def table(edges: Any, n: int, truth: Any, rng: np.random.Generator) -> estimator
     return estimator.fit_binned(edges, rng.multinomial(n, np.diff(truth.cdf(edges))))
 
 
-def rounded(step: float, n: int, truth: Any, rng: np.random.Generator) -> estimator.Estimate:
+def rounded(
+    step: float, n: int, truth: Any, rng: np.random.Generator
+) -> estimator.Estimate:
     first, last = np.round(truth.ppf([1e-9, 1 - 1e-9]) / step)
     values = step * np.arange(first, last + 1)
     shares = np.diff(truth.cdf(values[1:] - step / 2), prepend=0, append=1)
@@ -39,12 +44,16 @@ def followed(stop: Any, n: int, truth: Any, rng: np.random.Generator) -> estimat
     return estimator.fit(stats.CensoredData.right_censored(np.minimum(x, until), x > until))
 
 
-def top_coded(top: float, n: int, truth: Any, rng: np.random.Generator) -> estimator.Estimate:
+def top_coded(
+    top: float, n: int, truth: Any, rng: np.random.Generator
+) -> estimator.Estimate:
     x = truth.rvs(size=n, random_state=rng)
     return estimator.fit(stats.CensoredData.right_censored(np.minimum(x, top), x > top))
 
 
-def detected(limits: Any, n: int, truth: Any, rng: np.random.Generator) -> estimator.Estimate:
+def detected(
+    limits: Any, n: int, truth: Any, rng: np.random.Generator
+) -> estimator.Estimate:
     """Each row is measured with one of several detection `limits`."""
     x, limit = truth.rvs(size=n, random_state=rng), rng.choice(limits, n)
     return estimator.fit(stats.CensoredData.left_censored(np.maximum(x, limit), x < limit))
@@ -91,14 +100,51 @@ CASES: dict[str, tuple[str, Any, Design]] = {
     "detection limits": ("censored", stats.lognorm(1), partial(detected, [0.3, 0.8], 500)),
     "visits": ("censored", stats.gamma(4), partial(visited, 1.5, 1000)),
 }
-HELD_OUT: dict[str, tuple[str, Any, Design]] = {}
+THIRD_INCOME = [0, 12, 20, 28, 40, 55, 70, 90, 130, np.inf]
+# These were drawn up after it was finished, to judge it.
+HELD_OUT: dict[str, tuple[str, Any, Design]] = {
+    "inverse Gaussian": (
+        "table",
+        stats.invgauss(0.7, scale=80),
+        partial(table, THIRD_INCOME, 20_000),
+    ),
+    "generalised gamma": (
+        "table",
+        stats.gengamma(4, 0.7, scale=7),
+        partial(table, THIRD_INCOME, 20_000),
+    ),
+    "F": ("table", stats.f(8, 10, scale=45), partial(table, OTHER_INCOME, 20_000)),
+    "Johnson": (
+        "table",
+        stats.johnsonsb(2, 1.2, scale=350),
+        partial(table, INCOME, 20_000),
+    ),
+    "ages, 10⁸": (
+        "huge",
+        stats.beta(1.3, 2.2, scale=105),
+        partial(table, [0, 5, 18, 25, 35, 45, 55, 65, 75, np.inf], 10**8),
+    ),
+    "rounded Gumbel, 10⁷": ("huge", stats.gumbel_r(20.4, 3), partial(rounded, 3, 10**7)),
+    "Gompertz, followed": (
+        "censored",
+        stats.gompertz(0.1),
+        partial(followed, stats.uniform(1, 3), 3000),
+    ),
+    "log-logistic, followed": (
+        "censored",
+        stats.fisk(1.5),
+        partial(followed, stats.gamma(2, scale=1.5), 2000),
+    ),
+    "three limits": ("censored", stats.gamma(1.5), partial(detected, [0.2, 0.5, 1], 1000)),
+    "rare visits": ("censored", stats.weibull_min(2.5, scale=5), partial(visited, 2, 500)),
+}
 
 
-def censoring(samples: int = SAMPLES) -> Iterator[pd.DataFrame]:
+def censoring() -> Iterator[pd.DataFrame]:
     for panel, cases in [("panel", CASES), ("held out", HELD_OUT)]:
         for name, (kind, truth, design) in cases.items():
-            labels = {"panel": panel, "kind": kind, "case": name, "samples": samples}
-            yield pd.DataFrame([labels | summary(name, truth, design, samples)])
+            labels = {"panel": panel, "kind": kind, "case": name, "samples": SAMPLES[kind]}
+            yield pd.DataFrame([labels | summary(name, truth, design, SAMPLES[kind])])
 
 
 def summary(name: str, truth: Any, design: Design, samples: int) -> dict[str, float]:
@@ -106,7 +152,10 @@ def summary(name: str, truth: Any, design: Design, samples: int) -> dict[str, fl
     rng = study.generator(f"Censoring, {name}")
     runs = [measures(design(truth, rng), truth) for _ in range(samples)]
     mean = {key: np.mean([run[key] for run in runs], axis=0) for key in runs[0]}
-    found = {key: mean[key] for key in ("l1", "false_mode", "width")}
+    found = {
+        key: mean[key] for key in ("l1", "false_mode", "width", "gap", "gap_to_the_end")
+    }
+    found["gap_over"] = np.mean([run["gap"] > 0.02 for run in runs])
     found["l1_worst"] = max(run["l1"] for run in runs)
     for key in ("pdf", "cdf", "ppf"):
         found |= {key: mean[key].mean(), f"{key}_least": mean[key].min()}
@@ -125,8 +174,20 @@ def measures(fit: estimator.Estimate, truth: Any) -> dict[str, Any]:
     return {key: (low <= v) & (v <= high) for key, (v, (low, high)) in targets.items()} | {
         "l1": abs(masses[0] - masses[1]).sum(),
         "false_mode": _modes(fit.pdf(grid)) > _modes(truth.pdf(grid)),
+        **_gaps(fit),
         "width": np.median(np.ptp(targets["pdf"][1], axis=0) / truth.pdf(x)),
     }
+
+
+def _gaps(fit: estimator.Estimate) -> dict[str, float]:
+    """How far `sf` gets from Kaplan and Meier's: while `AT_RISK` rows are left, and at all."""
+    rows = fit.sample if fit.n < 10**4 else None
+    if rows is None or rows._left.size or rows._interval.size:
+        return {"gap": np.nan, "gap_to_the_end": np.nan}
+    steps = stats.ecdf(rows).sf
+    last = np.sort(np.append(rows._uncensored, rows._right))[-AT_RISK]
+    gaps = abs(fit.sf(steps.quantiles) - steps.probabilities)
+    return {"gap": gaps[steps.quantiles <= last].max(), "gap_to_the_end": gaps.max()}
 
 
 def _modes(density: Array) -> int:

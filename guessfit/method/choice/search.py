@@ -48,7 +48,11 @@ def candidates(
         ):
             # An edge that is put against the data gains about as much as two parameters do.
             candidate = replace(candidate, freedom=candidate.freedom + 2)
-        if candidate and _suits_bounds(candidate.model, sample) and cells.show(candidate.model):
+        if (
+            candidate
+            and _suits_bounds(candidate.model, sample)
+            and cells.show(candidate.model)
+        ):
             found.append(candidate)
             best = max(best, score(candidate))
         return candidate

@@ -46,7 +46,7 @@ class SpannedCells(Cells):
     def of(cls, sample: Any, support: Support, tuning: Tuning, fine: bool = False) -> Self:
         ecdf, exact, rows = sample.within(support), sample.exact, sample.cut
         lower, upper, counts, _ = sample.bins
-        cuts = sample.column.values[:0]
+        cuts = np.empty(0)
         if exact:
             cuts = Cells.of(exact, support, tuning, fine).edges
             cuts = cuts[~_is_inside(cuts, lower, upper)]
@@ -65,7 +65,9 @@ class SpannedCells(Cells):
         shared, variances = np.diff(below), np.diff(ecdf.variance_below(below / ecdf.n))
         held = shared > 1e-9
         precision = np.interp(
-            np.arange(held.size), np.flatnonzero(held), shared[held] / ecdf.n / variances[held]
+            np.arange(held.size),
+            np.flatnonzero(held),
+            shared[held] / ecdf.n / variances[held],
         )
         origin, unit = origin_and_unit(sample, support)
         return cls(
@@ -104,10 +106,12 @@ class SpannedCells(Cells):
         return spacings(cdfs[:, self.known], sfs[:, self.known])[:, index] / parts, ranks
 
     def show(self, mixture: Parametric) -> bool:
-        """A component that is narrower than a stretch, or has a pole in one, is an invention."""
+        """A component that is narrower than a stretch, or has a pole in one, is invented."""
         if len(mixture.parameters) == 1 or not self.closed.size:
             return True
-        below = [mixture.components("cdf", ends, mixture.parameters) for ends in self.closed]
+        below = [
+            mixture.components("cdf", ends, mixture.parameters) for ends in self.closed
+        ]
         has_pole = np.any(mixture.logpdf(self.closed[[0, 1], [0, -1]]) == np.inf)
         return bool(np.max(below[1] - below[0]) <= RESOLVED and not has_pole)
 
@@ -116,7 +120,7 @@ class SpannedCells(Cells):
 
     @cached_property
     def _exposure(self) -> Array:
-        """The share of the sample that would have been recorded as each row, had it lain there."""
+        """For each row, the chance that a value in its stretch is recorded as that row."""
         return self.rows.counts / (self.n * self._held(self.counts / self.n))
 
     @cached_property
@@ -125,15 +129,17 @@ class SpannedCells(Cells):
         p = np.concatenate([[0], self.shares_below[self.known], [1]])
         parts = 1 + (np.diff(np.arcsin(np.sqrt(p))) / ANGLE).astype(np.int64)
         index = np.repeat(np.arange(parts.size), parts)
-        along = (np.arange(index.size) - (np.cumsum(parts) - parts)[index] + 0.5) / parts[index]
+        along = (np.arange(index.size) - (np.cumsum(parts) - parts)[index] + 0.5) / parts[
+            index
+        ]
         return index, 1.0 * parts[index], self.n * (p[index] + along * np.diff(p)[index])
 
 
 def _rows(sample: CensoredSample, edges: Array) -> Spans:
     """The exact values by their cells, and the stretches less what they give to atoms."""
     rows, exact, trust = sample.cut, sample.exact, 1.0
-    lower = upper = sample.column.values
-    counts, censored = 1.0 * sample.column.counts, rows.counts
+    lower = upper = sample.loose.values
+    counts, censored = 1.0 * sample.loose.counts, rows.counts
     if exact:
         ecdf = exact.within(sample.bounds)
         counts = np.diff(ecdf.below(edges[1:-1]), prepend=0, append=ecdf.n)
@@ -142,7 +148,9 @@ def _rows(sample: CensoredSample, edges: Array) -> Spans:
     if sample.atoms:
         rest = sample.unrounded.below(rows.upper) - sample.unrounded.below(rows.lower)
         at, shares = np.array(list(sample.atoms.items())).T
-        taken = sample.n * ((rows.lower[:, None] < at) & (at < rows.upper[:, None])) @ shares
+        taken = (
+            sample.n * ((rows.lower[:, None] < at) & (at < rows.upper[:, None])) @ shares
+        )
         censored = censored * rest / (rest + taken)
     counts = trust * np.append(counts, censored)
     ends = np.array([np.append(lower, rows.lower), np.append(upper, rows.upper)])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.distribution import Distribution
@@ -38,13 +39,14 @@ class Hidden:
         low = np.fmin(limits[0], density - margin)
         high = np.fmax(limits[1], density + margin)
         start, end = self.fit.support()
+        first, last = self.sample.seen
         for inner, outer, bound, tail in [
-            (upper[0], lower[0], start, self.fit.cdf),
-            (lower[-1], upper[-1], end, self.fit.sf),
+            (first if lower[0] == -np.inf else upper[0], lower[0], start, self.fit.cdf),
+            (last if upper[-1] == np.inf else lower[-1], upper[-1], end, self.fit.sf),
         ]:
             if np.isfinite(outer) and outer != bound:
                 continue
-            at = (x != inner) & (x == x.clip(*sorted([inner, outer])))
+            at = (x != inner) & (x == x.clip(min(inner, outer), max(inner, outer)))
             mass = tail(inner)
             beyond = tail(x[at]) / mass
             if np.isinf(outer):
@@ -55,7 +57,12 @@ class Hidden:
                 # Toward a bound the density may vanish, or climb twice as fast as the fit.
                 low[at] = np.fmin(low[at], (density - margin)[at] * beyond)
                 climb = np.fmax(density[at] / self.fit.pdf(inner), 1)
-                spare = mass / abs(outer - inner) * (x[at] - inner) / (outer - inner) / 2
+                spare = (
+                    mass
+                    / abs(outer - inner)
+                    * np.sqrt((x[at] - inner) / (outer - inner))
+                    / 2
+                )
                 high[at] = np.fmax(high[at], (density + margin)[at] * climb + spare)
         return np.array([low, high])
 
@@ -69,9 +76,14 @@ class Hidden:
         lower, upper = self._bins[:, np.isfinite(self._bins[1] - self._bins[0])]
         if not lower.size:
             return np.zeros(1), np.zeros(1)
-        thirds = np.diff(self.fit.cdf(np.linspace(lower, upper, 4)), axis=0)
-        # Their second difference is w³ f″ / 27.
-        margins = BEND * 27 * abs(np.diff(thirds, 2, axis=0)[0]) / (upper - lower)
+        cuts, knots = np.linspace(lower, upper, 4), np.union1d(lower, upper[-1])
+        thirds = np.diff(self.fit.cdf(cuts), axis=0) / (upper - lower) * 3
+        # The second difference of the mean heights over the thirds is w² f″ / 9.
+        bends = BEND * 9 * abs(np.diff(thirds, 2, axis=0)[0])
         # The bend passes through 0 at a point of inflection, and the error does not.
-        beside = np.pad(margins, 1, "edge")
-        return lower / 2 + upper / 2, np.maximum(margins, (beside[:-2] + beside[2:]) / 2)
+        beside = np.pad(bends, 1, "edge")
+        bends = np.maximum(bends, (beside[:-2] + beside[2:]) / 2)
+        # A spline gives each bin the same mass, so where it differs the guess has decided.
+        rival = np.diff(CubicSpline(knots, self.fit.cdf(knots))(cuts), axis=0)
+        doubts = abs(rival / (upper - lower) * 3 - thirds).max(axis=0)
+        return lower / 2 + upper / 2, bends + doubts

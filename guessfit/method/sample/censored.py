@@ -10,6 +10,7 @@ from guessfit.method.core.arrays import Array, Ranks
 from guessfit.method.core.distribution import Distribution
 from guessfit.method.core.support import Support
 from guessfit.method.sample import filling
+from guessfit.method.sample.atoms import MANY_COPIES, named_atoms
 from guessfit.method.sample.column import Column
 from guessfit.method.sample.ecdf import Ecdf
 from guessfit.method.sample.pieces import Pieces
@@ -49,12 +50,33 @@ class CensoredSample(Sample, kind="censored sample"):
 
     @cached_property
     def exact(self) -> Sample | None:
-        """The values that are not censored, if there are two that differ."""
-        if self.column.values.size < 2:
+        """The values that are not censored, if two that are not atoms differ."""
+        if self.loose.values.size < 2:
             return None
         exact = Sample(self.column, self.resolution, self.named_atoms)
         # A few values beside censored rows are rounded ones, such as whole years.
         return exact.without_atoms() if exact.is_discrete else exact
+
+    @cached_property
+    def loose(self) -> Column:
+        """`column`, or nothing if it is all atoms, as zeros beside brackets of income are."""
+        column, named = self.column, self.named_atoms
+        if named == "auto":
+            is_atoms = column.values.size == 1 and column.size >= MANY_COPIES
+        elif named and not column.size:
+            raise ValueError("An atom must be an exact value, and this sample has none.")
+        else:
+            is_atoms = (
+                named and named_atoms(column.values, named).size + 1 >= column.values.size
+            )
+        if not is_atoms:
+            return column
+        if np.count_nonzero(self.stretches.lower[-1] >= self.stretches.upper) == 0:
+            raise ValueError(
+                "The exact values are all atoms, and the other rows all overlap, so nothing "
+                "shows the shape of a density. Report the shares of those values."
+            )
+        return Column(np.empty(0))
 
     @cached_property
     def cut(self) -> Stretches:
@@ -83,7 +105,11 @@ class CensoredSample(Sample, kind="censored sample"):
 
     @cached_property
     def atoms(self) -> dict[float, float]:
-        found = self.exact.atoms if self.exact else {}
+        column, found = self.column, self.exact.atoms if self.exact else {}
+        if column is not self.loose:
+            found = dict(
+                zip(column.values.tolist(), column.counts / column.size, strict=True)
+            )
         scale = self._weight(np.array(list(found))) * self.column.size / self.n
         return dict(zip(found, (scale * list(found.values())).tolist(), strict=True))
 
@@ -134,13 +160,22 @@ class CensoredSample(Sample, kind="censored sample"):
     def bins(self) -> Array:
         """The ends of the stretches that have a share, their counts and their dispersions."""
         pieces, rows = self._pieces, self.cut
-        lower, upper, wide = pieces.lower.copy(), pieces.upper.copy(), pieces.lower < pieces.upper
+        lower, upper, wide = (
+            pieces.lower.copy(),
+            pieces.upper.copy(),
+            pieces.lower < pieces.upper,
+        )
         # Where rows overlap, the likeliest shares sit on slivers. Each stands for the stretch
         # halfway to the next, if a row with two ends covers both.
         closed = np.isfinite(self.stretches.upper - self.stretches.lower)
-        first, last = (ends[self.column.values.size :] for ends in (pieces.rows.first, pieces.rows.last))
+        first, last = (
+            ends[self.column.values.size :]
+            for ends in (pieces.rows.first, pieces.rows.last)
+        )
         size = wide.size + 1
-        depth = np.bincount(first[closed] + 1, None, size) - np.bincount(last[closed], None, size)
+        depth = np.bincount(first[closed] + 1, None, size) - np.bincount(
+            last[closed], None, size
+        )
         joined, halfway = np.cumsum(depth)[1:-1] > 0, upper[:-1] / 2 + lower[1:] / 2
         lower[1:][joined], upper[:-1][joined] = halfway[joined], halfway[joined]
         if joined[0]:
@@ -157,7 +192,7 @@ class CensoredSample(Sample, kind="censored sample"):
         exact = self.exact.lowest_and_highest if self.exact else (None, None)
         for ends, points in zip([pieces.lower, pieces.upper], exact, strict=True):
             bins = np.array([ends[wide], ends[wide], *self.bins[2:]])
-            ecdf = _ecdf([self._weighted(points), bins], self.n)
+            ecdf = _ecdf([self._weighted(points, self.column), bins], self.n)
             found.append(replace(ecdf, sizes=pieces.sizes))
         return found[0], found[1]
 
@@ -168,6 +203,15 @@ class CensoredSample(Sample, kind="censored sample"):
     @property
     def hair(self) -> float:
         return 1e-3 * self.step or 1e-9 * self.unrounded.centre_and_spread[1]
+
+    @property
+    def seen(self) -> Support:
+        """From the first value or closed stretch that has a share to the last."""
+        closed = self.bins[:2, np.isfinite(self.bins[1] - self.bins[0])]
+        ends = np.append(self.column.values, closed)
+        return (
+            (ends.min(), ends.max()) if ends.size else (self.bins[1, 0], self.bins[0, -1])
+        )
 
     def rows(self) -> Any:
         return self.stretches.beside(self.column.rows())
@@ -205,7 +249,9 @@ class CensoredSample(Sample, kind="censored sample"):
 
     @cached_property
     def _points(self) -> Array:
-        return self._weighted(self.exact.within(self.bounds) if self.exact else None)
+        return self._weighted(
+            self.exact.within(self.bounds) if self.exact else None, self.loose
+        )
 
     def _weight(self, x: Array) -> Array:
         """How many rows an exact value at `x` stands for."""
@@ -215,9 +261,9 @@ class CensoredSample(Sample, kind="censored sample"):
         shares = pieces.shares[pieces.lower == pieces.upper]
         return np.interp(x, column.values, self.n * shares / column.counts)
 
-    def _weighted(self, ecdf: Ecdf | None) -> Array:
+    def _weighted(self, ecdf: Ecdf | None, column: Column) -> Array:
         """The pieces of the exact values' `ecdf`, in the form of `bins`."""
-        lower, upper, counts, variances = parts_of(ecdf, self.column)
+        lower, upper, counts, variances = _pieces_of(ecdf, column)
         middles = lower / 2 + upper / 2
         weights, pieces = self._weight(middles), self._pieces
         near = pieces.dispersion[np.searchsorted(pieces.upper[:-1], middles)]
@@ -225,7 +271,7 @@ class CensoredSample(Sample, kind="censored sample"):
         return np.array([lower, upper, counts * weights, dispersion])
 
 
-def parts_of(ecdf: Ecdf | None, column: Column) -> Array:
+def _pieces_of(ecdf: Ecdf | None, column: Column) -> Array:
     """The ends, counts and variances of the pieces of `ecdf`, or else of `column`."""
     if ecdf is None:
         return np.array([column.values, column.values, column.counts, column.counts], float)

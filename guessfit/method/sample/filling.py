@@ -24,7 +24,8 @@ def as_guessed(
     constant ratio would jump at the edges, so its logarithm runs straight from the middle of
     one stretch to that of the next. `places` numbers the stretches among all the pieces.
     """
-    edges = np.linspace(*np.nan_to_num([lower, upper], posinf=0, neginf=0), PARTS + 1).T
+    start, end = np.nan_to_num([lower, upper], posinf=0, neginf=0)
+    edges = np.linspace(start, end, PARTS + 1).T
     if lower[0] == -np.inf:
         inward = guess.ppf(guess.cdf(upper[0]) * _shares_beyond(counts[0])[:0:-1])
         edges[0] = np.append(inward, upper[0]).clip(max=upper[0])
@@ -32,9 +33,9 @@ def as_guessed(
         outward = guess.isf(guess.sf(lower[-1]) * _shares_beyond(counts[-1])[1:])
         edges[-1] = np.append(lower[-1], outward).clip(lower[-1])
     below, above = (tail.reshape(edges.shape) for tail in guess._both_tails(edges.ravel()))
-    masses = spacings(below, above)[:, 1:-1] + np.finfo(float).tiny
+    masses = spacings(below, above)[:, 1:-1] + 1e-300
+    wanted = np.log(counts) - np.log(masses.sum(axis=1))
     masses /= masses.sum(axis=1, keepdims=True)
-    wanted = np.log(counts / (spacings(below, above)[:, 1:-1].sum(axis=1) + 1e-300))
     along, levels = places[:, None] + np.linspace(-0.5, 0.5, 2 * PARTS + 1)[1::2], wanted
     for _ in range(ROUNDS):
         tilts = np.interp(along, places, levels) - wanted[:, None]

@@ -33,7 +33,7 @@ class Pieces:
     def of(cls, column: Column, stretches: Stretches) -> Self:
         lower = np.append(column.values, stretches.lower)
         upper = np.append(column.values, stretches.upper)
-        counts = np.append(column.counts, stretches.counts)
+        counts = np.append(column.counts, stretches.counts).astype(float)
         # Even places are the ends themselves, and odd ones lie between two.
         ends, (first, last) = np.unique([lower, upper], return_inverse=True)
         first, last = 2 * first + (lower < upper), 2 * last - (lower < upper)
@@ -81,6 +81,10 @@ class Pieces:
         rows, size = self.rows, self.shares.size
         cuts = np.arange(size + 1.0) if size <= RUNS else size * arcsine_grid(RUNS + 1)
         cuts = np.unique([1, size - 1, *cuts.round()])
-        p = np.cumulative_sum(self.shares, include_initial=True)[cuts.astype(int)].clip(0, 1)
-        runs = Spans.between(1.0 * rows.first, 1.0 * rows.last, rows.counts, cuts)
+        p = np.cumulative_sum(self.shares, include_initial=True)[cuts.astype(int)].clip(
+            0, 1
+        )
+        runs = Spans.between(
+            rows.first.astype(float), rows.last.astype(float), rows.counts, cuts
+        )
         return p, runs.covariance(np.diff(p))

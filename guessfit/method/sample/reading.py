@@ -162,6 +162,8 @@ def refuse_any(values: Array, bad: Any, fault: str, remedy: str) -> None:
 
 
 def _one_column(x: Any, name: str) -> Any:
+    if type(x).__name__ == "CensoredData":
+        raise TypeError(f"The {name} is censored, and only fit can take censored values.")
     if not is_sequence(x):
         raise TypeError(
             f"The {name} must be a list, array or column of numbers, not {type(x).__name__}."

@@ -113,6 +113,11 @@ class Sample(Stored, kind="sample"):
         """A point this near to the edge of a stretch is on it."""
         return 1e-3 * self.step
 
+    @property
+    def seen(self) -> Support:
+        """From the first value to the last."""
+        return self.values[0], self.values[-1]
+
     def rows(self) -> Any:
         """A copy of the rows, in a form that `fit` takes."""
         return self.column.rows()
@@ -166,8 +171,10 @@ class Sample(Stored, kind="sample"):
         """The unit to which most of the repeated values were rounded, or 0."""
         return max(common_step(self._layers), self.resolution or 0)
 
-    def cut_to(self, support: Support | None, guess: Distribution | None = None) -> "Sample":
-        """With any open stretches closed at the ends of `support`, which `guess` may have set."""
+    def cut_to(
+        self, support: Support | None, guess: Distribution | None = None
+    ) -> "Sample":
+        """With any stretches cut to `support`, which `guess` may have set."""
         return self
 
     def without_atoms(self) -> "Sample":

@@ -1,6 +1,6 @@
 """Rows that each cover a run of cells, and the shares of the cells that suit them best."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ from scipy import optimize, sparse
 from guessfit.method.core.arrays import Array, Ranks
 
 # The search stops when no share would change by more than this part of itself.
-TOLERANCE, MAX_STEPS = 1e-7, 2000
+TOLERANCE, MAX_STEPS = 1e-6, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Spans:
         last[short] = first[short] + 1
         codes, index = np.unique(first * (size + 1) + last, return_inverse=True)
         first, last = np.divmod(codes, size + 1)
-        return cls(first, last, np.bincount(index, counts), size)
+        return cls(first, last, np.bincount(index, counts).astype(float), size)
 
     def sums(self, shares: Array) -> Array:
         """For each row, the sum over its cells, which are in the last axis of `shares`."""
@@ -50,8 +50,7 @@ class Spans:
         Sharing out each row as the current shares lie is safe but slow. So it alternates
         with a Newton step on each value of the cdf, kept increasing.
         """
-        n, shares = self.counts.sum(), self.handed_out(self.counts / (self.last - self.first))
-        shares = np.maximum(shares / n, 1e-3 / (n * self.size))
+        n, shares = self.counts.sum(), self._product_limit()
         for _ in range(MAX_STEPS):
             growth = self.handed_out(self.counts / self.sums(shares)) / n
             shares = shares * growth.clip(0)
@@ -70,12 +69,31 @@ class Spans:
         # No share can be more in doubt than one of a single row, even if no row ends there.
         return np.pad(np.linalg.inv(information + 1e-6 * np.eye(self.size - 1)), 1)
 
+    def _product_limit(self) -> Array:
+        """A start that is already the answer if rows are censored on one side only."""
+        wide = self.last > self.first + 1
+        is_open, is_open_below = wide & (self.last == self.size), wide & (self.first == 0)
+        if self.counts[is_open_below].sum() > self.counts[is_open].sum():
+            mirrored = replace(
+                self, first=self.size - self.last, last=self.size - self.first
+            )
+            return mirrored._product_limit()[::-1]
+        events = self.handed_out(~is_open * self.counts / (self.last - self.first)).clip(
+            1e-9
+        )
+        lost = np.bincount(self.first, is_open * self.counts, self.size)
+        at_risk = np.cumsum((events + lost)[::-1])[::-1] - lost
+        hazards = np.append((events / at_risk)[:-1], 1)
+        return hazards * np.cumprod(np.append(1, 1 - hazards[:-1]))
+
     @np.errstate(all="ignore")
     def _improved(self, shares: Array) -> Array:
         held = self.sums(shares)
         slope = (self._ends @ (self.counts / held))[1:-1]
         bend = (abs(self._ends) @ (self.counts / held**2))[1:-1]
-        cdf = optimize.isotonic_regression(np.cumsum(shares)[:-1] + slope / bend, weights=bend)
+        cdf = optimize.isotonic_regression(
+            np.cumsum(shares)[:-1] + slope / bend, weights=bend
+        )
         target = np.diff(cdf.x.clip(0, 1), prepend=0, append=1)
         for length in 0.5 ** np.arange(5):
             trial = (1 - length) * shares + length * target

@@ -10,7 +10,12 @@ from scipy import stats
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.support import Support
 from guessfit.method.sample.column import MAX_TOTAL_COUNT, Column
-from guessfit.method.sample.reading import MAX_SAMPLE_SIZE, read_column, refuse_any
+from guessfit.method.sample.reading import (
+    MAX_SAMPLE_SIZE,
+    is_sequence,
+    read_column,
+    refuse_any,
+)
 from guessfit.storage import Stored
 
 
@@ -102,10 +107,10 @@ def checked_censored(data: Any, weights: Any, counts: Any) -> tuple[Column, Stre
     lower = np.concatenate([np.full(left.size, -np.inf), right, data._interval[:, 0]])
     upper = np.concatenate([left, np.full(right.size, np.inf), data._interval[:, 1]])
     rows = Stretches.of(lower, upper)
-    refuse_any(exact, ~np.isfinite(exact), "infinite", "Correct or remove such values.")
-    rows.refuse(~(rows.lower < rows.upper), "at infinity", "Correct or remove them.")
     if exact.size:
         return Column.of(exact), rows
+    if not rows.counts.size:
+        raise ValueError("The sample is empty. A density needs two different values.")
     _refuse_all_open(rows, "rows are censored on one side")
     return Column(np.empty(0)), rows
 
@@ -120,8 +125,8 @@ def _refuse_all_open(rows: Stretches, what: str) -> None:
 
 def _checked_bins(edges: Any) -> tuple[Array, Array]:
     """The ends of each bin, from a row of edges or from a (lower, upper) pair for each."""
-    if hasattr(edges, "left") and hasattr(edges, "right"):  # pandas' intervals
-        edges = np.column_stack([edges.left, edges.right])
+    if is_sequence(edges) and all(type(one).__name__ == "Interval" for one in edges):
+        edges = [(one.left, one.right) for one in edges]  # as from pandas.cut
     if (table := np.asarray(edges, dtype=object)).shape[1:] == (2,):
         lower, upper = (read_column(column, "edges")[0] for column in table.T)
     else:
@@ -136,7 +141,10 @@ def _checked_bins(edges: Any) -> tuple[Array, Array]:
         )
     for k in np.flatnonzero(lower[1:] != upper[:-1])[:1]:
         fault, remedy = (
-            ("overlap or are out of order", "Rows that do overlap go to fit as CensoredData.")
+            (
+                "overlap or are out of order",
+                "Rows that do overlap go to fit as CensoredData.",
+            )
             if lower[k + 1] < upper[k]
             else ("leave a gap", "Let one end where the next starts, or add an empty bin.")
         )
