@@ -154,7 +154,7 @@ def fit(
     >>> estimate.n, estimate.support()
     (4, (0.0, 10.0))
     """
-    named, (name,) = checked_atoms(atoms), column_names(x, ("x",))
+    named, name = checked_atoms(atoms), column_names(x, ("x",))[0]
     if isinstance(x, stats.CensoredData):
         column, stretches = checked_censored(x, weights, counts)
         if stretches.counts.size:
@@ -189,10 +189,10 @@ def fit_binned(
     >>> estimate.n, estimate.support(), f"{estimate.sf(50):.2f}"
     (1000, (0.0, inf), '0.09')
     """
-    (table, ends), (name,) = checked_table(edges, counts), column_names(edges, ("x",))
+    table, ends = checked_table(edges, counts)
     sample = CensoredSample(Column(np.empty(0)), stretches=table)
     support = ends if guess is None else None
-    return _fitted(sample, sample.column.values, guess, m, support, None, name)
+    return _fitted(sample, sample.column.values, guess, m, support, None, "x")
 
 
 def _fitted(

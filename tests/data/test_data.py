@@ -217,5 +217,5 @@ def test_readme_gives_columns_blanks_and_provenance(name):
 
 
 def test_an_unknown_name_is_told_the_choices():
-    with pytest.raises(ValueError, match="no data set 'unicorns'.*births, chests"):
+    with pytest.raises(ValueError, match="no data set 'unicorns'.*births, brackets"):
         data.load("unicorns")
