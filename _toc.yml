@@ -22,6 +22,7 @@ parts:
       - file: notebooks/two-dimensions
       - file: notebooks/case-studies
       - file: notebooks/your-own-data
+      - file: notebooks/tables-and-censoring
   - caption: III. Foundations
     chapters:
       - file: notebooks/seeing-points

@@ -10,6 +10,7 @@ from guessfit.method.choice.candidate import Candidate, covering, fitted, grown
 from guessfit.method.choice.cells import Cells
 from guessfit.method.choice.families import Family
 from guessfit.method.choice.parametric import LOCATION, SPREAD, Parametric
+from guessfit.method.choice.spanned import SpannedCells
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.support import Support
 from guessfit.method.sample.sample import Sample
@@ -63,9 +64,14 @@ def candidates(
         for one, fixed in firsts
         if one and not fixed and one.model.family in families.MIXED
     ]
+    singles = [one for one in found if score(one) > best - tuning.candidate_margin]
     for first in sorted(seeds, key=score, reverse=True):
         _grow(first, cells, tuning, add)
-    return [one for one in found if score(one) > best - tuning.candidate_margin]
+    # A few counts flatter a mixture, so there one family must have its chance to be adapted.
+    spared = singles if isinstance(cells, SpannedCells) else []
+    return [
+        one for one in found if score(one) > best - tuning.candidate_margin or one in spared
+    ]
 
 
 def _starts(

@@ -17,6 +17,8 @@ from guessfit.method.sample.sample import Sample
 # The margin in a bin of width w is this share of w² |f″|, which is how far a parabola
 # strays from its chord.
 BEND = 1 / 8
+# A bin at a bound has one neighbour, and its margin is at least this share of its height.
+AT_BOUND = 1 / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +59,7 @@ class Hidden:
                 # Toward a bound the density may vanish, or climb twice as fast as the fit.
                 low[at] = np.fmin(low[at], (density - margin)[at] * beyond)
                 climb = np.fmax(density[at] / self.fit.pdf(inner), 1)
-                spare = (
-                    mass
-                    / abs(outer - inner)
-                    * np.sqrt((x[at] - inner) / (outer - inner))
-                    / 2
-                )
+                spare = 2 * AT_BOUND * mass * abs(x[at] - inner) / (outer - inner) ** 2
                 high[at] = np.fmax(high[at], (density + margin)[at] * climb + spare)
         return np.array([low, high])
 
@@ -86,4 +83,6 @@ class Hidden:
         # A spline gives each bin the same mass, so where it differs the guess has decided.
         rival = np.diff(CubicSpline(knots, self.fit.cdf(knots))(cuts), axis=0)
         doubts = abs(rival / (upper - lower) * 3 - thirds).max(axis=0)
-        return lower / 2 + upper / 2, bends + doubts
+        at_bound = np.isin([lower, upper], self.fit.support()).any(axis=0)
+        least = AT_BOUND * thirds.mean(axis=0) * at_bound
+        return lower / 2 + upper / 2, np.maximum(bends + doubts, least)
