@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from guessfit.method.choice.rule import DeferredResponse, Rule
+from guessfit.method.choice.rule import DeferredResponse, Rule, choice_of
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.adapted import AdaptedDensity
 from guessfit.method.core.arrays import Array
@@ -184,7 +184,7 @@ def _chosen(
     if sample.is_discrete:
         return Estimate(None, 0, _sample=sample, _name=name)
     bounds = sample.closed_at_atoms(support or sample.inferred_support())
-    guess, chosen_m, response = rule.choose_guess(sample, bounds)
+    guess, chosen_m, response = choice_of(rule, sample, bounds)
     size = chosen_m if m is None else m
     return Estimate(
         guess, size, _sample=sample, _response=response, _chosen_by=rule, _name=name
@@ -314,9 +314,10 @@ class Estimate(Distribution, Stored, kind="estimate"):
     ) -> Interval:
         """(low, high) for the true density at each `x`. It always holds `pdf(x)`.
 
-        With `simultaneous`, the whole curve between the 5th and 95th percentiles lies in
-        the band with probability `level`. Neither kind can see a feature much narrower
-        than the stretch that holds about ``n**0.7`` observations, unless the guess has it.
+        It counts the rows near `x` against the automatic fit, so it holds whatever your
+        guess and m. With `simultaneous`, the whole curve between the 5th and 95th
+        percentiles lies in the band with probability `level`. Neither kind can see a
+        narrow feature that is too faint for the automatic fit to find.
         """
         tail = counting.checked_tail(level)
 
@@ -401,7 +402,9 @@ class Estimate(Distribution, Stored, kind="estimate"):
 
     @cached_property
     def _limits(self) -> DensityLimits:
-        return DensityLimits.of(self._errors)
+        return DensityLimits(
+            _chosen(self._sample, self._fit.support(), Rule(), None, self._name)._errors
+        )
 
     def _has_moment(self, order: int) -> bool:
         return self._whole._has_moment(order)

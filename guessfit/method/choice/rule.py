@@ -94,6 +94,15 @@ class Rule(Stored, kind="rule"):
         return Choice(blend, _mean_m(joint, tuning), response)
 
 
+def choice_of(rule: Rule, sample: Sample, support: Support) -> Choice:
+    """`rule`'s choice. The sample keeps the default rule's, which every interval needs."""
+    if rule != Rule():
+        return Choice(*rule.choose_guess(sample, support))
+    if support not in sample.choices:
+        sample.choices[support] = rule.choose_guess(sample, support)
+    return sample.choices[support]
+
+
 @dataclass(frozen=True, eq=False)
 class DeferredResponse:
     """The response of a guess that was unpickled, for which the rule must run again."""
@@ -104,7 +113,7 @@ class DeferredResponse:
 
     @cached_property
     def choice(self) -> Choice:
-        return Choice(*self.rule.choose_guess(self.sample, self.support))
+        return choice_of(self.rule, self.sample, self.support)
 
     @property
     def detail(self) -> int:

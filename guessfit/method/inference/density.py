@@ -1,104 +1,113 @@
-"""Intervals and bands for the true density, centred on a rougher fit than the estimate."""
+"""Intervals and bands for the true density: count the rows near x, against a pilot fit.
 
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
-from typing import Self
+If a window around x holds K rows where the pilot expects E, the truth there is about K / E
+times the pilot, and Poisson's limits for K bound that ratio.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize
-from scipy.special import gammaincinv, ndtr
+from scipy.special import expit, gammaincinv, logit, ndtr
 
-from guessfit.method.core.adapted import AdaptedGuess
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.many_points import interpolated
 from guessfit.method.inference.errors import Errors
-from guessfit.method.inference.influence import rank_grid
-from guessfit.method.inference.valleys import Valleys
 
-# The density's interval is centred on a fit with m = 25 + 1.25 n^0.6. The best m grows as
-# n^0.4, so this fit's bias shrinks faster than its spread.
-ROUGH_BASE, ROUGH_FACTOR, ROUGH_POWER = 25, 1.25, 0.6
-# Its bias shows in the drift from a fit with this many times less m. Noise alone gives
-# that drift a standard deviation of about this many of the rough fit's standard errors.
-SMOOTHER_BY, DRIFT_NOISE = 4, 0.7
-# Past this m the rough fit costs much and gains nothing that a sample can show.
-MAX_ROUGH_M = 4000
+# Windows are normal curves on a scale t, with a standard deviation of this times n^(−1/5).
+WIDTH = 2.0
+# That scale is the pilot's log odds, with this added to each side to keep its ends finite.
+OFFSET = 0.004
+# It runs at least as fast as ∫√f scaled to this total, so that no window bridges a valley.
+ROOT_TOTAL = 8.0
 # The simultaneous band holds between these quantiles.
 BAND_RANGE = (0.05, 0.95)
-# A band fails wherever the bias is worst, so it is this much wider than its theory asks.
-BAND_ALLOWANCE = 1.15
+# The windows are tabulated at this many quantiles, and half as many evenly spaced points.
+NODES = 400
+
+
+class Windows(NamedTuple):
+    """At each of the points `x`, the ratio K / E, and its variance if the pilot is right."""
+
+    x: Array
+    ratio: Array
+    variance: Array
+    band_length: float  # that of BAND_RANGE, in standard deviations of a window
 
 
 @dataclass(frozen=True, eq=False)
 class DensityLimits:
-    """Limits around the rough fit, which `errors` holds."""
+    """Limits from the automatic fit, which `pilot` holds with its errors."""
 
-    errors: Errors
-
-    @classmethod
-    def of(cls, errors: Errors) -> Self:
-        data = errors.data
-        wanted = ROUGH_BASE + ROUGH_FACTOR * data.ecdf.independent**ROUGH_POWER
-        m = int(min(max(errors.fit.m, wanted), data.n, MAX_ROUGH_M))
-        return cls(replace(errors, fit=AdaptedGuess(data.view, data, m)))
+    pilot: Errors
 
     @np.errstate(all="ignore")
     def at(self, x: Array, tail: float, simultaneous: bool) -> Array:
-        """Limits that each miss with chance `tail`. They are NaN where the fit is 0 or ∞."""
-        rough, allowance = self.errors.fit, 1.0
+        """Limits that each miss with chance `tail`. They are NaN where the pilot is ∞."""
+        fit, extremes = self.pilot.fit, self.pilot.data.ecdf.extremes
         if simultaneous:
-            tail, allowance = _band_tail(rough.n, rough.m, tail), BAND_ALLOWANCE
-        extremes = self.errors.data.ecdf.extremes
-        limits = partial(self._gamma_limits, tail=tail, allowance=allowance)
-        low, high = interpolated(limits, np.append(extremes, x))
+            tail = _band_tail(self._windows.band_length, tail)
+        low, high = interpolated(partial(self._limits, tail=tail), np.append(extremes, x))
         at_extremes, low, high = high[:2], low[2:], high[2:]
         # Beyond the data nothing shows that the density is not 0. If it falls away there, its
         # height times the distance is at most the mass that n values could have missed.
         distance = np.maximum(extremes[0] - x, x - extremes[1])
-        start, end = rough.support()
+        start, end = fit.support()
         beyond = (distance > 0) & (start <= x) & (x <= end)
         ceiling = np.where(x < extremes[0], *at_extremes)
-        unseen = np.minimum(ceiling, -np.log(tail) / (rough.n * distance))
+        unseen = np.minimum(ceiling, -np.log(tail) / (fit.n * distance))
         return np.where(beyond, [np.zeros(x.size), np.fmax(high, unseen)], [low, high])
 
-    def _gamma_limits(self, x: Array, tail: float, allowance: float) -> Array:
-        """Limits around the rough fit's density that each miss with chance `tail`."""
-        centre = self.errors.fit.pdf(x)
-        relative = self.errors.relative_se(x, as_if_right=True)
-        # A fit that is still moving as m grows has further to go in the same direction.
-        drift = np.nan_to_num(np.log(centre / self._smoother.pdf(x)))
-        drift -= np.clip(drift, -DRIFT_NOISE * relative, DRIFT_NOISE * relative)
-        stretches = np.exp(np.clip(drift, -1, 0)), np.exp(np.clip(drift, 0, 1))
-        # In a valley the fit averages over a long stretch, and takes its shape from the guess.
-        relative *= allowance * self._valleys.depths(x, centre)
-        # b is a weighted sum of exponential spacings, and so is close to a gamma variable.
-        shape = np.maximum(relative**-2, 1)
-        low, high = (centre * gammaincinv(shape, p) / shape for p in (tail, 1 - tail))
-        return np.array([low, high]) * stretches
+    def _limits(self, x: Array, tail: float) -> Array:
+        """Garwood's limits, for the plain Poisson count that would vary as much."""
+        windows, own = self._windows, self.pilot.relative_se(x) ** 2
+        ratio, variance = (np.interp(x, windows.x, row) for row in windows[1:3])
+        # The count corrects part of the pilot's own error, but none of it in finer detail.
+        variance = np.fmax(variance + own / 2, own)
+        count = ratio / variance
+        low, high = gammaincinv(count.clip(1e-9), tail), gammaincinv(count + 1, 1 - tail)
+        return self.pilot.fit.pdf(x) * variance * np.array([low, high])
 
     @cached_property
-    def _smoother(self) -> AdaptedGuess:
-        return replace(self.errors.fit, m=self.errors.fit.m // SMOOTHER_BY)
+    def _windows(self) -> Windows:
+        fit, data = self.pilot.fit, self.pilot.data
+        end = _log_odds(np.array(1.0))
+        levels = expit(np.linspace(-end, end, NODES)[1:-1]) * (1 + 2 * OFFSET) - OFFSET
+        x = fit.ppf(levels)
+        x = np.union1d(x, np.linspace(x[0], x[-1], NODES // 2))
+        below = np.concatenate([[0], np.maximum.accumulate(fit.cdf(x)), [1]])
+        shares, odds = np.diff(below), _log_odds(below)
+        roots = np.sqrt(shares * np.pad(np.diff(x), 1))
+        steps = np.fmax(np.diff(odds), ROOT_TOTAL * roots / roots.sum())
+        width = max(WIDTH * data.ecdf.independent**-0.2, 2 * steps.sum() / NODES)
+        t = np.cumsum(steps) / width
+        weights = np.exp(-((t[:-1, None] - (t - steps / width / 2)) ** 2) / 2)
 
-    @cached_property
-    def _valleys(self) -> Valleys:
-        return Valleys.of(self.errors.fit, self.errors.data.ecdf)
+        seen = np.concatenate([[0], data.share_below(x), [1]])
+        expected, squares = weights @ shares, weights**2
+        # Weights and uneven heaps add to the variance of the counts where they lie.
+        spread, counted = np.diff([data.ecdf.variance_below(seen), seen]) @ squares.T
+        dispersion = np.fmax(spread / counted, 1)
+        return Windows(
+            x,
+            weights @ np.diff(seen) / expected,
+            dispersion * (squares @ shares) / (data.n * expected**2),
+            float(np.ptp(np.interp(BAND_RANGE, below[1:], t))),
+        )
 
 
-@lru_cache
-def _band_tail(n: int, m: int, tail: float) -> float:
+def _log_odds(p: Array) -> Array:
+    return logit((p + OFFSET) / (1 + 2 * OFFSET))
+
+
+def _band_tail(length: float, tail: float) -> float:
     """The pointwise tail that makes a band miss somewhere with chance `tail` on each side.
 
-    A standard Gaussian curve of length L passes z with a chance of at most
-    1 − Φ(z) + L exp(−z²/2) / 2π, by Rice's formula for its upcrossings.
+    By Rice's formula for its upcrossings, noise smoothed by normal windows passes z within
+    this `length` with a chance of at most 1 − Φ(z) + length exp(−z²/2) / (2π√2).
     """
-    grid, p = rank_grid(n, m), np.linspace(*BAND_RANGE, 50 + int(10 * np.sqrt(m)))
-    effects, _ = grid.gap_effects(np.full(m + 1, 1 / (m + 1)), p, 1 - p)
-    columns = grid.standardised(effects)
-    length = np.linalg.norm(
-        np.diff(columns / np.linalg.norm(columns, axis=0)), axis=0
-    ).sum()
-    z = optimize.brentq(
-        lambda z: ndtr(-z) + length * np.exp(-z * z / 2) / (2 * np.pi) - tail, 0, 40
-    )
+    rate = length / (2 * np.pi * np.sqrt(2))
+    z = optimize.brentq(lambda z: ndtr(-z) + rate * np.exp(-z * z / 2) - tail, 0, 40)
     return float(ndtr(-z))

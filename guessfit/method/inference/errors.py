@@ -38,25 +38,22 @@ class Errors:
         density, relative = self.fit.pdf(x), interpolated(self.relative_se, x)
         return np.where((density == 0) | (relative == 0), 0.0, density * relative)
 
-    def relative_se(self, x: Array, as_if_right: bool = False) -> Array:
-        """`as_if_right` takes B as straight, which keeps out the noise of a rough fit."""
+    def relative_se(self, x: Array) -> Array:
         result, grid = np.empty(x.size), self._grid
         # Weights and uneven heaps add to the variance of the counts where they lie.
         edges = np.cumulative_sum(grid.shares, include_initial=True)
         dispersion = np.diff(self.data.ecdf.variance_below(edges)) / np.diff(edges)
         # Each slice takes many points, to spread the cost of a call to the guess.
         for part in slices(x.size, 128):
-            terms = grid.standardised(self._influences(x[part], as_if_right)) ** 2
+            terms = grid.standardised(self._influences(x[part])) ** 2
             result[part] = np.fmax(dispersion @ terms, terms.sum(axis=0))
         return np.sqrt(result + self.share_variance)
 
-    def _influences(self, x: Array, as_if_right: bool) -> Array:
+    def _influences(self, x: Array) -> Array:
         """On log f(x), with a row for each position of the grid."""
-        t, grid, m = self.fit._log_odds(x), self._grid, self.fit.m
-        gaps = np.full(m + 1, 1 / (m + 1)) if as_if_right else self.fit._polynomial.gaps
-        slopes = np.ones(grid.shares.size) if as_if_right else self._slopes
+        t, grid, gaps = self.fit._log_odds(x), self._grid, self.fit._polynomial.gaps
         effects, cdf_effect = grid.gap_effects(gaps, expit(t), expit(-t))
-        influences = grid.influences(effects, slopes)
+        influences = grid.influences(effects, self._slopes)
         if self.response:
             on_log_pdf, on_cdf = self.response.influences(x, grid.positions)
             through_gaps = -self._guess_shifts @ np.diff(effects, axis=0)

@@ -142,6 +142,11 @@ class Sample(Stored, kind="sample"):
         """The unit to which most of the repeated values were rounded, or 0."""
         return max(common_step(self._layers), self.resolution or 0)
 
+    @cached_property
+    def choices(self) -> dict[Support, Any]:
+        """What the default rule has chosen on each support."""
+        return {}
+
     def without_atoms(self) -> "Sample":
         """The same column, with any atoms left among the rest."""
         return replace(self, named_atoms=()) if self.atoms else self

@@ -79,6 +79,18 @@ class TransformedSample:
             spacings(*self._tails(last)),
         )
 
+    @np.errstate(all="ignore")
+    def share_below(self, x: Array) -> Array:
+        """The share of the sample below each `x`."""
+        ecdf = self.ecdf
+        if not ecdf.is_exact:
+            k = np.searchsorted(ecdf.upper[:-1], x)
+            low, high = ecdf.lower[k], ecdf.upper[k]
+            start, here, end = self.view.cdf(np.array([low, x, high]))
+            is_inside = (low < x) & (x < high) & (start < end)
+            x = np.where(is_inside, low + (high - low) * (here - start) / (end - start), x)
+        return ecdf.below(x) / self.n
+
     def local_slopes(self, positions: Array, reach: Array) -> Array:
         """The slope of the transformed order statistics, within `reach` of each position."""
         ends = self.n * (positions + np.outer([-1, 1], reach))
