@@ -400,11 +400,13 @@ class Estimate(Distribution, Stored, kind="estimate"):
         share_variance = (1 - self._share) / (self.n * self._share)
         return Errors(self._fit, self._unrounded, self._response, share_variance)
 
-    @cached_property
+    @property
     def _limits(self) -> DensityLimits:
-        return DensityLimits(
-            _chosen(self._sample, self._fit.support(), Rule(), None, self._name)._errors
-        )
+        sample, support = self._sample, self._fit.support()
+        if (key := ("limits", support)) not in sample.automatic:
+            pilot = _chosen(sample, support, Rule(), None, self._name)
+            sample.automatic[key] = DensityLimits(pilot._errors)
+        return sample.automatic[key]
 
     def _has_moment(self, order: int) -> bool:
         return self._whole._has_moment(order)

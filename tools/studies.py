@@ -16,50 +16,64 @@ from guessfit.method.core.support import Support
 from guessfit.rivals import peers
 from guessfit.study.contest import Method
 from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
+from guessfit.study.panel import KnownMixture
 from guessfit.study.results import FOLDER
 from tools.study.plane import plane_contest, plane_errors
 from tools.study.real_columns import real_columns
 
 SIZES = (100, 1000)
 SMOOTH = {name: truth for name, truth in study.PANEL.items() if name not in study.SPIKY}
-COVERAGE_SAMPLES, WIDTH_SAMPLES, CONTEST_SAMPLES = 400, 50, 100
+# A trace of Student's t keeps the normal's tail from underflowing at a far value.
+SHAPES = {
+    "normal": KnownMixture([1, 1e-12], [stats.norm(), stats.t(3)]),
+    "Laplace": stats.laplace(),
+    "t(2)": stats.t(2),
+}
+COVERAGE_SAMPLES = {"panel": 300, "held out": 200}
+WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
 HEAP_SAMPLES = {1000: 60, 20_000: 30}
 
 
-def fits(truth: Any, n: int) -> dict[tuple[str, str], Callable[[Array], Any]]:
-    """The ways of fitting whose error bars are checked, by their guess and their m."""
-    rule = estimator.rule_of_thumb(n)
-    guesses = {"right": truth, "shifted": study.wrong_guess(truth)}
-    given: dict[tuple[str, str], Callable[[Array], Any]] = {
-        (kind, label): partial(estimator.fit, guess=guess, m=m)
-        for kind, guess in guesses.items()
-        for label, m in [("rule", rule), ("twice", 2 * rule)]
+def fits(truth: Any, n: int) -> dict[str, Callable[[Array], Any]]:
+    """The ways of fitting whose error bars are checked, by their guess."""
+    guesses = {
+        "right": truth,
+        "shifted": study.wrong_guess(truth),
+        **{name: study.reshaped_guess(truth, shape) for name, shape in SHAPES.items()},
     }
-    return given | {("automatic", "auto"): partial(estimator.fit, support=truth.support())}
+    return {"automatic": partial(estimator.fit, support=truth.support())} | {
+        name: partial(estimator.fit, guess=guess, m=estimator.rule_of_thumb(n))
+        for name, guess in guesses.items()
+    }
 
 
 def coverage() -> Iterator[pd.DataFrame]:
-    for name, truth in SMOOTH.items():
-        for n in SIZES:
-            for (guess, m), fit in fits(truth, n).items():
-                table = study.coverage.measure(
-                    fit, truth, n, COVERAGE_SAMPLES, f"Coverage, {name}"
+    """The intervals were tuned on the panel's densities, and the held-out ones judge them."""
+    for panel, densities in [("panel", SMOOTH), ("held out", study.HELD_OUT)]:
+        for name, truth in densities.items():
+            for n in SIZES:
+                ways, samples = fits(truth, n), COVERAGE_SAMPLES[panel]
+                if panel == "held out":
+                    ways = {guess: ways[guess] for guess in ("automatic", "normal")}
+                table = study.coverage.measure_each(
+                    ways, truth, n, samples, f"Coverage, {name}"
                 )
+                guess = table.pop("fit")
                 yield _labelled(
-                    table, density=name, n=n, guess=guess, m=m, samples=COVERAGE_SAMPLES
+                    table, panel=panel, density=name, n=n, guess=guess, samples=samples
                 )
 
 
 def widths() -> Iterator[pd.DataFrame]:
+    """lpdensity's, on the first samples of the coverage study, which has ours."""
     for name, truth in SMOOTH.items():
         for n in SIZES:
-            ours = {
-                " ".join(key): partial(_interval, fit)
-                for key, fit in fits(truth, n).items()
-            }
-            intervals: dict[str, Any] = {**ours, "lpdensity": peers.lpdensity_interval}
             table = study.coverage.compare_widths(
-                intervals, truth, n, WIDTH_SAMPLES, f"Coverage, {name}"
+                {"lpdensity": peers.lpdensity_interval},
+                truth,
+                n,
+                WIDTH_SAMPLES,
+                f"Coverage, {name}",
             )
             yield _labelled(table, density=name, n=n, samples=WIDTH_SAMPLES)
 
@@ -116,10 +130,6 @@ def _heap_checks(truth: Any, block: Array) -> list[Any]:
         return [covered.mean(), modes(fit.pdf(curve)) > modes(truth.pdf(curve))]
 
     return list(map(checks, block))
-
-
-def _interval(fit: Callable[[Array], Any], sample: Array, x: Array) -> Any:
-    return fit(sample).pdf_interval(x)
 
 
 def _labelled(table: pd.DataFrame, **labels: Any) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from guessfit.method.guesses.normal_distance import (
 from guessfit.study import contest, coverage, ledger
 from guessfit.study.densities import THESIS_DENSITIES, LinearDensity, PrintedDensity
 from guessfit.study.distances import l1_distance
-from guessfit.study.panel import HELD_OUT, PANEL, SPIKY, wrong_guess
+from guessfit.study.panel import HELD_OUT, PANEL, SPIKY, reshaped_guess, wrong_guess
 from guessfit.study.results import stored
 from guessfit.study.runner import generator, simulate
 from guessfit.study.summaries import bootstrap_error, log_log_slope, mean_and_error
@@ -31,5 +31,6 @@ __all__ = [
     "normal_l1_distance",
     "simulate",
     "stored",
+    "reshaped_guess",
     "wrong_guess",
 ]

@@ -1,17 +1,18 @@
 """The module `study.coverage` counts how often error bars hold the truth."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import signal
 
 from guessfit.method.core.arrays import Array
 from guessfit.study.runner import simulate
 
 PERCENTILES = np.array([5, 20, 50, 80, 95])
-# The band is checked at every second percentile from the 5th to the 95th.
-BAND_PERCENTILES = np.linspace(5, 95, 46)
+WITH_TAILS = np.array([1, *PERCENTILES, 99])
 Z = 1.959964  # the normal 97.5th percentile
 
 Fit = Callable[[Array], Any]
@@ -21,30 +22,81 @@ def measure(fit: Fit, truth: Any, n: int, replications: int, name: str) -> pd.Da
     """The record of `fit`'s 95% error bars, with a row for each of five percentiles of `truth`.
 
     The columns `bias`, `spread` and `width` are relative to the true density. `se` and
-    `thesis_se` are means, relative to the spread. The rest are shares of samples covered:
-    by the three intervals, by the whole band, and by the estimate ± 1.96 of either error.
+    `thesis_se` are means, relative to the spread. `false_peak` is the share of samples in
+    which the interval's upper edge has a peak that the truth lacks. The rest are shares of
+    samples covered: by the three intervals, by the whole band, and by the estimate ± 1.96 of
+    either error.
     """
-    p = PERCENTILES / 100
-    x, curve = truth.ppf(p), truth.ppf(BAND_PERCENTILES / 100)
-    density, curve_density = truth.pdf(x), truth.pdf(curve)
+    table = measure_each({"": fit}, truth, n, replications, name, PERCENTILES)
+    return table.drop(columns="fit")
 
-    def record(sample: Array) -> list[Any]:
-        estimate = fit(sample)
-        low, high = estimate.pdf_interval(x)
-        band = _covers(estimate.pdf_interval(curve, simultaneous=True), curve_density).all()
+
+def measure_each(
+    fits: Mapping[str, Fit],
+    truth: Any,
+    n: int,
+    replications: int,
+    name: str,
+    percentiles: Array = WITH_TAILS,
+) -> pd.DataFrame:
+    """`measure` for several `fits` on shared samples, out to the 1st and 99th percentiles."""
+    p = percentiles / 100
+    x, curve = truth.ppf(p), truth.ppf(np.arange(1, 100) / 100)
+    density, curve_density = truth.pdf(x), truth.pdf(curve)
+    # The band is checked at every second percentile from the 5th to the 95th.
+    at, inner = np.rint(percentiles - 1).astype(int), slice(4, 95, 2)
+
+    def record(estimate: Any) -> list[Any]:
+        low, high = estimate.pdf_interval(curve)
+        band = estimate.pdf_interval(curve[inner], simultaneous=True)
         return [
             estimate.pdf(x) / density,
             estimate.se(x) / density,
             estimate.thesis_se(x) / density,
-            (high - low) / density,
-            _covers((low, high), density),
+            (high - low)[at] / density,
+            _covers((low, high), curve_density)[at],
             _covers(estimate.cdf_interval(x), p),
             _covers(estimate.ppf_interval(p), x),
-            np.full(p.size, band),
+            np.full(p.size, _covers(band, curve_density[inner]).all()),
+            np.full(p.size, has_false_peak(high, curve_density)),
         ]
 
-    runs = _each(record, truth, n, replications, name)
-    value, se, thesis_se, width, pdf, cdf, ppf, band = runs.swapaxes(0, 1)
+    runs = _each(partial(_records, fits, record), truth, n, replications, name)
+    tables = [_summary(one, percentiles) for one in runs.swapaxes(0, 1)]
+    return pd.concat(t.assign(fit=label) for label, t in zip(fits, tables, strict=True))
+
+
+def has_false_peak(heights: Array, truth: Array, prominence: float = 0.05) -> bool:
+    """Whether `heights` has more peaks than `truth`.
+
+    A peak must rise by `prominence` times the greatest height. An end counts as one only
+    where the truth is highest there.
+
+    >>> has_false_peak(np.array([1, 3, 2, 3, 1]), np.array([1, 2, 3, 2, 1]))
+    True
+    """
+    ends = int(truth.argmax() == 0), int(truth.argmax() == truth.size - 1)
+    found, true = (
+        signal.find_peaks(np.pad(y, ends), prominence=rise * y.max())[0].size
+        for y, rise in [(heights, prominence), (truth, 0)]
+    )
+    return bool(found > true)
+
+
+def _records(fits: Mapping[str, Fit], record: Fit, sample: Array) -> list[Any]:
+    # Every interval rests on the automatic fit, which need be found only once for a sample.
+    found, shared = [], dict[Any, Any]()
+    for fit in fits.values():
+        estimate = fit(sample)
+        is_plain = estimate._sample.column.copies is None
+        estimate._sample.automatic.update(shared if is_plain else {})
+        found.append(record(estimate))
+        shared = estimate._sample.automatic
+    return found
+
+
+def _summary(runs: Array, percentiles: Array) -> pd.DataFrame:
+    value, se, thesis_se, width, pdf, cdf, ppf, band, false_peak = runs.swapaxes(0, 1)
     spread = value.std(axis=0, ddof=1)
     per_sample = {
         "bias": value - 1,
@@ -53,12 +105,13 @@ def measure(fit: Fit, truth: Any, n: int, replications: int, name: str) -> pd.Da
         "cdf_interval": cdf,
         "ppf_interval": ppf,
         "band": band,
+        "false_peak": false_peak,
         "plus_minus_se": abs(value - 1) <= Z * se,
         "plus_minus_thesis_se": abs(value - 1) <= Z * thesis_se,
     }
     ratios = {"se": se.mean(axis=0) / spread, "thesis_se": thesis_se.mean(axis=0) / spread}
     means = {column: values.mean(axis=0) for column, values in per_sample.items()}
-    return pd.DataFrame({"percentile": PERCENTILES, "spread": spread, **ratios, **means})
+    return pd.DataFrame({"percentile": percentiles, "spread": spread, **ratios, **means})
 
 
 def compare_widths(

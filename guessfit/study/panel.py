@@ -86,21 +86,23 @@ HELD_OUT: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Distorted(Distribution):
-    """`original` moved by x ↦ shift + stretch · x on its x, log or logit scale."""
+    """`original` moved by x ↦ shift + stretch · x on its x, log or logit scale.
+
+    The result is put on the support `ends`, or else on the original's.
+    """
 
     original: Any
     shift: float
     stretch: float
+    ends: Support | None = None
 
     def support(self) -> Support:
-        return self.original.support()
+        return self.ends or self.original.support()
 
     @np.errstate(all="ignore")
     def logpdf(self, x: ArrayLike) -> Array:
         ends, source = self.support(), self._source(x)
-        slope = sum(
-            np.log((source - end) / np.subtract(x, end)) for end in ends if np.isfinite(end)
-        )
+        slope = _log_reach(source, self.original.support()) - _log_reach(x, ends)
         density = self.original.logpdf(source) + slope - np.log(self.stretch)
         return np.where(
             np.less_equal(x, ends[0]) | np.greater_equal(x, ends[1]), -np.inf, density
@@ -119,14 +121,33 @@ class Distorted(Distribution):
         return self._image(self.original.isf(q))
 
     def _source(self, x: ArrayLike) -> Array:
-        return from_line(
-            (to_line(x, self.support()) - self.shift) / self.stretch, self.support()
-        )
+        z = (to_line(x, self.support()) - self.shift) / self.stretch
+        return from_line(z, self.original.support())
 
     def _image(self, x: Array) -> Array:
-        return from_line(
-            self.shift + self.stretch * to_line(x, self.support()), self.support()
-        )
+        z = self.shift + self.stretch * to_line(x, self.original.support())
+        return from_line(z, self.support())
+
+
+def _log_reach(x: ArrayLike, support: Support) -> Any:
+    """The logarithm of the slope of `from_line`, where it reaches `x`."""
+    logs = [np.log(abs(np.subtract(x, end))) for end in support if np.isfinite(end)]
+    return sum(logs) - (np.log(np.ptp(support)) if len(logs) == 2 else 0)
+
+
+def reshaped_guess(truth: Any, shape: Any) -> Distorted:
+    """A guess with the quartiles of `truth`, but this `shape` on its x, log or logit scale.
+
+    >>> guess = reshaped_guess(PANEL["exponential"], stats.norm())
+    >>> print(guess.ppf([0.25, 0.5, 0.75]).round(2))
+    [0.29 0.63 1.39]
+    """
+    ours, theirs = (
+        to_line(truth.ppf([0.25, 0.75]), truth.support()),
+        shape.ppf([0.25, 0.75]),
+    )
+    stretch = np.ptp(ours) / np.ptp(theirs)
+    return Distorted(shape, ours[0] - stretch * theirs[0], stretch, truth.support())
 
 
 @cache

@@ -98,9 +98,9 @@ def choice_of(rule: Rule, sample: Sample, support: Support) -> Choice:
     """`rule`'s choice. The sample keeps the default rule's, which every interval needs."""
     if rule != Rule():
         return Choice(*rule.choose_guess(sample, support))
-    if support not in sample.choices:
-        sample.choices[support] = rule.choose_guess(sample, support)
-    return sample.choices[support]
+    if (key := ("choice", support)) not in sample.automatic:
+        sample.automatic[key] = rule.choose_guess(sample, support)
+    return sample.automatic[key]
 
 
 @dataclass(frozen=True, eq=False)

@@ -143,8 +143,8 @@ class Sample(Stored, kind="sample"):
         return max(common_step(self._layers), self.resolution or 0)
 
     @cached_property
-    def choices(self) -> dict[Support, Any]:
-        """What the default rule has chosen on each support."""
+    def automatic(self) -> dict[tuple[str, Support], Any]:
+        """The default rule's choice on each support, and its limits, which all fits share."""
         return {}
 
     def without_atoms(self) -> "Sample":
