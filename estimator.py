@@ -27,6 +27,7 @@ from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.adapted import AdaptedDensity
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.atoms import WithAtoms
+from guessfit.method.core.decomposition import Decomposition
 from guessfit.method.core.distribution import Distribution
 from guessfit.method.core.many_points import in_runs
 from guessfit.method.core.support import Support
@@ -403,11 +404,8 @@ class Estimate(Distribution, Stored, kind="estimate"):
     def _limits(self) -> DensityLimits:
         return DensityLimits.of(self._errors)
 
-    def _has_moment(self, order: int) -> bool:
-        return self._whole._has_moment(order)
-
-    def _expect(self, function: Callable[[Array], Array]) -> float:
-        return self._whole._expect(function)
+    def _decomposed(self) -> Decomposition:
+        return self._whole._decomposed()
 
     def _as_guess(self) -> Distribution:
         # An estimate's atoms are its own, and no part of a guess at a density.

@@ -154,10 +154,6 @@ def _with_complement(p: ArrayLike) -> tuple[Array, Array]:
 class AdaptedDensity(AdaptedGuess, Distribution):
     """The fit of one sample, which also has moments and draws."""
 
-    def _has_moment(self, order: int) -> bool:
-        # The estimate's tails are in proportion to the guess's.
-        return self._view._has_moment(order)
-
     def _breaks(self) -> Array | None:
         if (of_guess := self._view._breaks()) is None:
             return None

@@ -1,11 +1,10 @@
 """A distribution in which some values have a probability of their own."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from guessfit.method.core.arrays import Array
+from guessfit.method.core.decomposition import Decomposition
 from guessfit.method.core.distribution import Distribution
 from guessfit.method.core.support import Support
 
@@ -75,9 +74,6 @@ class WithAtoms(Distribution):
             ()
         ]
 
-    def _has_moment(self, order: int) -> bool:
-        return self._rest is None or self._rest._has_moment(order)
-
-    def _expect(self, function: Callable[[Array], Array]) -> float:
-        rest = self.share * self._rest._expect(function) if self._rest else 0.0
-        return float(rest + self._masses @ function(self._values))
+    def _decomposed(self) -> Decomposition:
+        mesh = self._rest._mesh if self._rest else None
+        return Decomposition(self._values, self._masses, self.share, mesh)

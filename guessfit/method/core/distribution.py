@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import integrate
 from scipy.optimize.elementwise import find_root
 
-from guessfit.method.core.arrays import Array, panel_rule
+from guessfit.method.core.arrays import Array
+from guessfit.method.core.decomposition import Decomposition
+from guessfit.method.core.expectation import Integrand, on_arrays
+from guessfit.method.core.panels import Mesh
 from guessfit.method.core.support import Support, from_line
 
 # Roots are bracketed on a grid that is fine near 0 and reaches the largest floats.
 BRACKET_GRID = np.sinh(np.sinh(np.linspace(-7.25, 7.25, 401)))
-TAIL_BREAKS = np.geomspace(1e-15, 0.5, 40)
 
 
 class Distribution:
@@ -69,26 +71,101 @@ class Distribution:
         return self.ppf((1 - share) / 2), self.isf((1 - share) / 2)
 
     def mean(self) -> float:
-        """The expected value, or NaN if the tails are too heavy for one."""
-        if not self._has_moment(1):
-            return np.nan
-        median = self.median()
-        return median + self._expect(lambda x: x - median)
+        """The expected value: infinite if one tail is too heavy for it, and NaN if both are."""
+        median, unit, shift = self._frame
+        return median + unit * shift
 
     def var(self) -> float:
         """The variance, which may be infinite."""
-        if not self._has_moment(2):
-            return np.inf
-        mean = self.mean()
-        return self._expect(lambda x: (x - mean) ** 2)
+        deviation = self.std()
+        return deviation * deviation
 
     def std(self) -> float:
         """The standard deviation."""
-        return float(np.sqrt(self.var()))
+        return self._frame[1] * float(np.sqrt(self._central_moment(2)))
 
-    def _has_moment(self, order: int) -> bool:
-        """Whether the mean, at order 1, or the variance is finite."""
-        return True
+    def moment(self, order: int) -> float:
+        """The expected value of X to the power `order`, which may be infinite or NaN."""
+        if not (isinstance(order, Real) and order >= 0 and float(order).is_integer()):
+            raise ValueError(f"order must be a whole number from 0 up, not {order!r}.")
+        if order <= 1:
+            return self.mean() if order else 1.0
+        return self._expectation(lambda x, _: x**order)
+
+    @np.errstate(all="ignore")
+    def stats(self, moments: str = "mv") -> Any:
+        """Those of the mean, variance, skewness and excess kurtosis that "mvsk" names.
+
+        They come in that order, as a tuple or as one number. A guess that `fit` chose
+        keeps a little weight in a t(4) tail, so on an open support the kurtosis is infinite.
+        """
+        if not (isinstance(moments, str) and moments and set(moments) <= set("mvsk")):
+            raise ValueError(f'moments must be letters from "mvsk", not {moments!r}.')
+
+        def standardised(order: int) -> float:
+            scale = np.power(self._central_moment(2), order / 2)
+            return float(self._central_moment(order) / scale)
+
+        ways = self.mean, self.var, lambda: standardised(3), lambda: standardised(4) - 3
+        found = [way() for name, way in zip("mvsk", ways, strict=True) if name in moments]
+        return tuple(found) if len(found) > 1 else found[0]
+
+    @np.errstate(all="ignore")
+    def expect(
+        self,
+        func: Callable[[Any], Any] | None = None,
+        lb: float | None = None,
+        ub: float | None = None,
+        conditional: bool = False,
+    ) -> float:
+        """The integral of `func`, or of x, over the distribution from `lb` to `ub`.
+
+        Atoms count, on `lb` and `ub` too. With `conditional`, it is divided by the
+        probability of that range. `func` may jump, and need not take arrays. If it is 0
+        but for a very short stretch, give that as the range. An integral that does not
+        exist is infinite or NaN.
+        """
+        low, high = (
+            -np.inf if lb is None else float(lb),
+            np.inf if ub is None else float(ub),
+        )
+        if not low <= high:
+            raise ValueError(f"lb and ub must be numbers with lb ≤ ub, not {lb} and {ub}.")
+        parts = self._decomposed().within(low, high)
+        total, settled = parts.integral(on_arrays(np.positive if func is None else func))
+        mass = parts.integral(lambda x, _: np.ones(x.size))[0] if conditional else 1
+        return float(np.divide(total, mass)) if settled else np.nan
+
+    def entropy(self) -> float:
+        """−∫ f log f, in nats, where f is `pdf`. Each atom adds −p log p for its probability.
+
+        So a fit that is all atoms has the entropy of a discrete distribution.
+        """
+        return self._expectation(lambda _, log_height: -log_height)
+
+    @np.errstate(all="ignore")
+    def modes(self) -> Array:
+        """The places of the peaks, in increasing order. A bound or a pole may be one.
+
+        A peak counts if it rises above the higher of its valleys by 1% of its height, and
+        holds 0.1% of the density above that level. A level top counts once, and a flat
+        density has no mode. Every atom is a mode, but if there is nothing else, only those
+        with no likelier neighbour are. These are the fit's peaks: the truth may lack them.
+        """
+        return self._decomposed().modes()
+
+    @np.errstate(all="ignore")
+    def region(self, share: float) -> Array:
+        """The shortest set that holds `share` of the distribution, as rows (low, high).
+
+        It is where the density is highest. Atoms have no length and so come first, the
+        likeliest first, and may take it past `share`. One outside the intervals has a row
+        (x, x). A pole always has an interval, however short. Of a level stretch, the part
+        next to the other intervals is taken, or else the middle.
+        """
+        if not (isinstance(share, Real) and 0 <= share <= 1):
+            raise ValueError(f"share must be one number from 0 to 1, not {share!r}.")
+        return self._decomposed().region(float(share))
 
     def _as_guess(self) -> "Distribution":
         return self
@@ -97,31 +174,34 @@ class Distribution:
         """Probabilities between which `ppf` is smooth, if it may leap across a valley."""
         return None
 
-    def _expect(self, function: Callable[[Array], Array]) -> float:
-        if self._quadrature:
-            nodes, weights = self._quadrature
-            return float(weights @ function(nodes))
+    @cached_property
+    @np.errstate(all="ignore")
+    def _mesh(self) -> Mesh:
+        return Mesh.of(self)
 
-        # Each half is integrated from its own end, where probabilities are not rounded.
-        def half(quantile: Callable[[Array], Array]) -> float:
-            result = integrate.tanhsinh(
-                lambda p: function(quantile(p)), 0, 0.5, minlevel=6, maxlevel=9, rtol=1e-9
-            )
-            return float(result.integral)
+    def _decomposed(self) -> Decomposition:
+        return Decomposition(np.empty(0), np.empty(0), 1.0, self._mesh)
 
-        return half(self.ppf) + half(self.isf)
+    @np.errstate(all="ignore")
+    def _expectation(self, function: Integrand) -> float:
+        return self._decomposed().integral(function)[0]
 
     @cached_property
-    def _quadrature(self) -> tuple[Array, Array] | None:
-        if (breaks := self._breaks()) is None:
-            return None
-        halves = []
-        for quantile, p in [(self.ppf, breaks), (self.isf, 1 - breaks)]:
-            edges = np.union1d(p.clip(TAIL_BREAKS[0], 0.5), TAIL_BREAKS)
-            nodes, weights = panel_rule(edges[:-1], edges[1:], 4)
-            halves.append([quantile(nodes.ravel()), weights.ravel()])
-        nodes, weights = np.hstack(halves)
-        return nodes, weights
+    def _frame(self) -> tuple[float, float, float]:
+        """The median, a unit in which powers do not overflow, and the mean in those terms.
+
+        Far from 0, the mean itself has too few digits to serve as the origin.
+        """
+        low, median, high = self.ppf([0.001, 0.5, 0.999]).tolist()
+        unit = high - low or 1.0
+        return median, unit, self._expectation(lambda x, _: (x - median) / unit)
+
+    def _central_moment(self, order: int) -> float:
+        """In the unit of `_frame`. Without a mean, the even ones are infinite."""
+        median, unit, shift = self._frame
+        if not np.isfinite(shift):
+            return np.inf
+        return self._expectation(lambda x, _: ((x - median) / unit - shift) ** order)
 
 
 class InvertedNumerically(Distribution):

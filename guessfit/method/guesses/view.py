@@ -35,11 +35,6 @@ class ScipyView(Distribution):
             result[far] = self.logcdf(x[far]) - self.logsf(x[far])
         return result
 
-    @np.errstate(over="ignore")
-    def _has_moment(self, order: int) -> bool:
-        # Where there is no variance, some of SciPy's formulas give a negative one.
-        return bool(np.isfinite(self.mean()) if order == 1 else 0 < self.var() < np.inf)
-
 
 def unchecked_view(guess: Any) -> Distribution:
     """`guess` as a `Distribution`."""

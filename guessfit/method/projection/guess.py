@@ -139,9 +139,6 @@ class ProjectedGuess(InvertedNumerically, Stored, kind="projected guess"):
     def _standardised(self, x: ArrayLike) -> Array:
         return (np.asarray(x, dtype=float)[..., None] - self.means) / self.scales
 
-    def _has_moment(self, order: int) -> bool:
-        return bool(self.degrees.min() > order)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PlaneGuess(Stored, kind="plane guess"):
