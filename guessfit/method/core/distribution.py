@@ -77,12 +77,12 @@ class Distribution:
 
     def var(self) -> float:
         """The variance, which may be infinite."""
-        deviation = self.std()
-        return deviation * deviation
+        _, unit, _ = self._frame
+        return self._central_moment(2) * unit * unit
 
     def std(self) -> float:
         """The standard deviation."""
-        return self._frame[1] * float(np.sqrt(self._central_moment(2)))
+        return float(np.sqrt(self.var()))
 
     def moment(self, order: int) -> float:
         """The expected value of X to the power `order`, which may be infinite or NaN."""
