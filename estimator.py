@@ -22,11 +22,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from guessfit.method.choice.rule import DeferredResponse, Rule
+from guessfit.method.choice.rule import DeferredResponse, Rule, choice_of
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.adapted import AdaptedDensity
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.atoms import WithAtoms
+from guessfit.method.core.decomposition import Decomposition
 from guessfit.method.core.distribution import Distribution
 from guessfit.method.core.many_points import in_runs
 from guessfit.method.core.support import Support
@@ -239,7 +240,7 @@ def _chosen(
     if sample.is_discrete:
         return Estimate(None, 0, _sample=sample, _name=name)
     bounds = sample.closed_at_atoms(support or sample.inferred_support())
-    guess, chosen_m, response = rule.choose_guess(sample, bounds)
+    guess, chosen_m, response = choice_of(rule, sample, bounds)
     size = chosen_m if m is None else m
     return Estimate(
         guess, size, _sample=sample, _response=response, _chosen_by=rule, _name=name
@@ -370,9 +371,10 @@ class Estimate(Distribution, Stored, kind="estimate"):
     ) -> Interval:
         """(low, high) for the true density at each `x`. It always holds `pdf(x)`.
 
-        With `simultaneous`, the whole curve between the 5th and 95th percentiles lies in
-        the band with probability `level`. Neither kind can see a feature much narrower
-        than the stretch that holds about ``n**0.7`` observations, unless the guess has it.
+        It counts the rows near `x` against the automatic fit, so it holds whatever your
+        guess and m. With `simultaneous`, the whole curve between the 5th and 95th
+        percentiles lies in the band with probability `level`. Neither kind can see a
+        narrow feature that is too faint for the automatic fit to find.
         """
         tail = counting.checked_tail(level)
 
@@ -456,19 +458,20 @@ class Estimate(Distribution, Stored, kind="estimate"):
         share_variance = (1 - self._share) / (self.n * self._share)
         return Errors(self._fit, self._unrounded, self._response, share_variance)
 
-    @cached_property
+    @property
     def _limits(self) -> DensityLimits:
-        return DensityLimits.of(self._errors)
+        sample, support = self._sample, self._fit.support()
+        if (key := ("limits", support)) not in sample.automatic:
+            pilot = _chosen(sample, support, Rule(), None, self._name)
+            sample.automatic[key] = DensityLimits(pilot._errors)
+        return sample.automatic[key]
 
     @cached_property
     def _hidden(self) -> Hidden:
-        return Hidden(self._sample, self._fit)
+        return Hidden(self._sample, self._limits.pilot.fit)
 
-    def _has_moment(self, order: int) -> bool:
-        return self._whole._has_moment(order)
-
-    def _expect(self, function: Callable[[Array], Array]) -> float:
-        return self._whole._expect(function)
+    def _decomposed(self) -> Decomposition:
+        return self._whole._decomposed()
 
     def _as_guess(self) -> Distribution:
         # An estimate's atoms are its own, and no part of a guess at a density.

@@ -11,7 +11,7 @@ from scipy import signal, stats
 import estimator
 from guessfit import study
 from guessfit.method.core.arrays import Array
-from guessfit.study.panel import normal_mixture
+from guessfit.study.panel import KnownMixture, normal_mixture
 
 # A design draws one record of a sample from the truth, and fits it.
 Design = Callable[[Any, np.random.Generator], estimator.Estimate]
@@ -76,6 +76,11 @@ CASES: dict[str, tuple[str, Any, Design]] = {
     "Dagum": ("table", stats.burr(3, 0.45, scale=90), partial(table, INCOME, 20_000)),
     "gamma": ("table", stats.gamma(1.6, scale=40), partial(table, OTHER_INCOME, 20_000)),
     "log-Laplace": ("table", stats.loglaplace(2, scale=45), partial(table, INCOME, 20_000)),
+    "two lognormals": (
+        "table",
+        KnownMixture([3, 7], [stats.lognorm(0.5, scale=20), stats.lognorm(0.6, scale=70)]),
+        partial(table, INCOME, 20_000),
+    ),
     "small table": ("table", stats.fisk(2.5, scale=50), partial(table, INCOME, 500)),
     "Dagum, 10⁷": ("huge", stats.burr(3, 0.45, scale=90), partial(table, INCOME, 10**7)),
     "two groups, 10⁶": (

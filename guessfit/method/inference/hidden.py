@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.interpolate import CubicSpline
 
+from guessfit.method.core.adapted import AdaptedGuess
 from guessfit.method.core.arrays import Array
-from guessfit.method.core.distribution import Distribution
 from guessfit.method.sample.sample import Sample
 
 # The margin in a bin of width w is this share of w² |f″|, which is how far a parabola
@@ -23,10 +23,10 @@ AT_BOUND = 1 / 4
 
 @dataclass(frozen=True, eq=False)
 class Hidden:
-    """The stretches of `sample`, and the `fit` that fills them."""
+    """The stretches of `sample`, and the automatic `fit` that fills them."""
 
     sample: Sample
-    fit: Distribution
+    fit: AdaptedGuess
 
     @np.errstate(all="ignore")
     def widened(self, x: Array, limits: Array) -> Array:

@@ -177,6 +177,11 @@ class Sample(Stored, kind="sample"):
         """With any stretches cut to `support`, which `guess` may have set."""
         return self
 
+    @cached_property
+    def automatic(self) -> dict[tuple[str, Support], Any]:
+        """The default rule's choice on each support, and its limits, which all fits share."""
+        return {}
+
     def without_atoms(self) -> "Sample":
         """The same column, with any atoms left among the rest."""
         return replace(self, named_atoms=()) if self.atoms else self
