@@ -22,6 +22,8 @@ from guessfit.method.sample.spans import Spans
 ANGLE = 0.02
 # A normal density puts at most about this share in a stretch one standard deviation wide.
 RESOLVED = 0.4
+# No count can show that most of a stretch's rows lie in this share of it.
+SLIVER = 0.01
 
 
 def cells_of(sample: Sample, support: Support, tuning: Tuning, fine: bool = False) -> Cells:
@@ -106,8 +108,17 @@ class SpannedCells(Cells):
         return spacings(cdfs[:, self.known], sfs[:, self.known])[:, index] / parts, ranks
 
     def show(self, mixture: Parametric) -> bool:
-        """A component that is narrower than a stretch, or has a pole in one, is invented."""
-        if len(mixture.parameters) == 1 or not self.closed.size:
+        """Not if it crowds a stretch's rows against a bound, or has a component inside one."""
+        # A tail starts at each extreme that is no bound, and cannot start from a pole.
+        if np.any(mixture.logpdf(np.setdiff1d(self.ecdf.extremes, self.reach)) == np.inf):
+            return False
+        if not self.closed.size:
+            return True
+        for bound, inner in [self.closed[:, 0], self.closed[::-1, -1]]:
+            cdf = mixture.cdf(bound + (inner - bound) * np.array([0, SLIVER, 1]))
+            if bound in self.reach and abs(cdf[1] - cdf[0]) > abs(cdf[2] - cdf[1]):
+                return False
+        if len(mixture.parameters) == 1:
             return True
         below = [
             mixture.components("cdf", ends, mixture.parameters) for ends in self.closed

@@ -22,9 +22,6 @@ LARGEST_MARGINAL_MISS, MARGINAL_DRAWS = 0.15, 2000
 
 def about_sample(sample: Sample, atoms_are_peaks: bool) -> Iterator[str]:
     """A message for each sign that the sample is not what a fit takes it for."""
-    if isinstance(sample, CensoredSample):
-        yield from about_sample(sample.exact, atoms_are_peaks) if sample.exact else ()
-        return
     column = sample.column
     if sample.is_discrete:
         taken = (
@@ -44,7 +41,9 @@ def about_sample(sample: Sample, atoms_are_peaks: bool) -> Iterator[str]:
                 "describe: it will show as a narrow peak. Consider reporting its share, and "
                 "fitting the other values."
             )
-    if column.copies is not None:
+    if isinstance(sample, CensoredSample):
+        yield from about_sample(sample.exact, False) if sample.exact else ()
+    elif column.copies is not None:
         for end, inner in [(0, 1), (-1, -2)]:
             value, gap = column.values[end], abs(column.values[end] - column.values[inner])
             is_far = gap > CODE_DISTANCE * sample.recorded.centre_and_spread[1]

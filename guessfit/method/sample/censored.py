@@ -85,12 +85,13 @@ class CensoredSample(Sample, kind="censored sample"):
         if self.exact is None or not self.exact.step:
             return rows
         values, half = self.exact.values, self.exact.finest_widths / 2
+        low, high = self.bounds
 
         def moved(ends: Array, other: Array, side: int) -> Array:
             k = np.searchsorted(values[:-1], ends)
             clear = ends + side * half[k]
             is_tied = (values[k] == ends) & np.isinf(other)
-            return np.where(is_tied & (clear == clear.clip(*self.bounds)), clear, ends)
+            return np.where(is_tied & (low < clear) & (clear < high), clear, ends)
 
         given = self.stretches
         return replace(

@@ -13,8 +13,8 @@ from guessfit.method.sample.stretches import Stretches
 
 # Variances are computed for at most this many runs of pieces.
 RUNS = 250
-# They are those of counts under a bump this wide on the scale of arcsin √p, as at m = 80.
-BUMP = 0.08
+# They are those of counts under a bump this wide on the scale of arcsin √p, as at m = 20.
+BUMP = 0.16
 
 
 @dataclass(frozen=True, eq=False)

@@ -183,6 +183,10 @@ FITS = {
     "two bins": lambda: estimator.fit_binned([0, 1, INF], [5, 3]),
     "open at both ends": lambda: estimator.fit_binned([-INF, 0, 1, 2, INF], [5, 9, 0, 3]),
     "given guess": lambda: estimator.fit_binned(EDGES, COUNTS, stats.expon(scale=60)),
+    "empty middle": lambda: estimator.fit_binned([0, 3, 3.2, 9], [280_000, 0, 340_000]),
+    "empty first bin": lambda: estimator.fit_binned(
+        [-INF, 0, 1, 2, 4, 9], [0, 90, 20, 18, 9]
+    ),
     "followed": lambda: estimator.fit(FOLLOWED),
     "both sides": lambda: estimator.fit(
         Censored(Z[abs(Z) < 1], left=[-1] * 60, right=[1] * 60)
