@@ -77,12 +77,12 @@ class Hidden:
         thirds = np.diff(self.fit.cdf(cuts), axis=0) / (upper - lower) * 3
         # The second difference of the mean heights over the thirds is w² f″ / 9.
         bends = BEND * 9 * abs(np.diff(thirds, 2, axis=0)[0])
+        at_bound = np.isin([lower, upper], self.fit.support()).any(axis=0)
+        bends = np.maximum(bends, AT_BOUND * thirds.mean(axis=0) * at_bound)
         # The bend passes through 0 at a point of inflection, and the error does not.
         beside = np.pad(bends, 1, "edge")
         bends = np.maximum(bends, (beside[:-2] + beside[2:]) / 2)
         # A spline gives each bin the same mass, so where it differs the guess has decided.
         rival = np.diff(CubicSpline(knots, self.fit.cdf(knots))(cuts), axis=0)
         doubts = abs(rival / (upper - lower) * 3 - thirds).max(axis=0)
-        at_bound = np.isin([lower, upper], self.fit.support()).any(axis=0)
-        least = AT_BOUND * thirds.mean(axis=0) * at_bound
-        return lower / 2 + upper / 2, np.maximum(bends + doubts, least)
+        return lower / 2 + upper / 2, bends + doubts
