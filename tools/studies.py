@@ -16,20 +16,19 @@ from guessfit.method.core.support import Support
 from guessfit.rivals import peers
 from guessfit.study.contest import Method
 from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
-from guessfit.study.panel import KnownMixture
 from guessfit.study.results import FOLDER
 from tools.study.plane import plane_contest, plane_errors
 from tools.study.real_columns import real_columns
 
 SIZES = (100, 1000)
 SMOOTH = {name: truth for name, truth in study.PANEL.items() if name not in study.SPIKY}
-# A trace of Student's t keeps the normal's tail from underflowing at a far value.
+# t(100) stands for the normal, whose tail would underflow at a far value and be refused.
 SHAPES = {
-    "normal": KnownMixture([1, 1e-12], [stats.norm(), stats.t(3)]),
+    "normal": stats.t(100),
     "Laplace": stats.laplace(),
     "t(2)": stats.t(2),
 }
-COVERAGE_SAMPLES = {"panel": 300, "held out": 200}
+COVERAGE_SAMPLES = {"panel": {100: 300, 1000: 150}, "held out": {100: 100, 1000: 100}}
 WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
 HEAP_SAMPLES = {1000: 60, 20_000: 30}
 
@@ -52,7 +51,7 @@ def coverage() -> Iterator[pd.DataFrame]:
     for panel, densities in [("panel", SMOOTH), ("held out", study.HELD_OUT)]:
         for name, truth in densities.items():
             for n in SIZES:
-                ways, samples = fits(truth, n), COVERAGE_SAMPLES[panel]
+                ways, samples = fits(truth, n), COVERAGE_SAMPLES[panel][n]
                 if panel == "held out":
                     ways = {guess: ways[guess] for guess in ("automatic", "normal")}
                 table = study.coverage.measure_each(

@@ -39,16 +39,23 @@ def measure_each(
     name: str,
     percentiles: Array = WITH_TAILS,
 ) -> pd.DataFrame:
-    """`measure` for several `fits` on shared samples, out to the 1st and 99th percentiles."""
+    """`measure` for several `fits` on shared samples, out to the 1st and 99th percentiles.
+
+    The band and `ppf_interval` are slow, and a guess can only widen them. So they are
+    measured for the first fit alone.
+    """
     p = percentiles / 100
     x, curve = truth.ppf(p), truth.ppf(np.arange(1, 100) / 100)
     density, curve_density = truth.pdf(x), truth.pdf(curve)
     # The band is checked at every second percentile from the 5th to the 95th.
     at, inner = np.rint(percentiles - 1).astype(int), slice(4, 95, 2)
 
-    def record(estimate: Any) -> list[Any]:
-        low, high = estimate.pdf_interval(curve)
-        band = estimate.pdf_interval(curve[inner], simultaneous=True)
+    def record(estimate: Any, is_first: bool) -> list[Any]:
+        (low, high), ppf, band = estimate.pdf_interval(curve), np.nan, np.nan
+        if is_first:
+            ppf = _covers(estimate.ppf_interval(p), x)
+            limits = estimate.pdf_interval(curve[inner], simultaneous=True)
+            band = _covers(limits, curve_density[inner]).all()
         return [
             estimate.pdf(x) / density,
             estimate.se(x) / density,
@@ -56,8 +63,8 @@ def measure_each(
             (high - low)[at] / density,
             _covers((low, high), curve_density)[at],
             _covers(estimate.cdf_interval(x), p),
-            _covers(estimate.ppf_interval(p), x),
-            np.full(p.size, _covers(band, curve_density[inner]).all()),
+            np.full(p.size, ppf),
+            np.full(p.size, band),
             np.full(p.size, has_false_peak(high, curve_density)),
         ]
 
@@ -83,14 +90,16 @@ def has_false_peak(heights: Array, truth: Array, prominence: float = 0.05) -> bo
     return bool(found > true)
 
 
-def _records(fits: Mapping[str, Fit], record: Fit, sample: Array) -> list[Any]:
+def _records(
+    fits: Mapping[str, Fit], record: Callable[[Any, bool], Any], sample: Array
+) -> list[Any]:
     # Every interval rests on the automatic fit, which need be found only once for a sample.
     found, shared = [], dict[Any, Any]()
     for fit in fits.values():
         estimate = fit(sample)
         is_plain = estimate._sample.column.copies is None
         estimate._sample.automatic.update(shared if is_plain else {})
-        found.append(record(estimate))
+        found.append(record(estimate, not found))
         shared = estimate._sample.automatic
     return found
 

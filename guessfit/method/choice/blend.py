@@ -51,9 +51,6 @@ class Blend(Mixture, Stored, kind="blend"):
         lesser[upper], lesser[~upper] = self.sf(x[upper]), self.cdf(x[~upper])
         return np.where(upper, 1 - lesser, lesser), np.where(upper, lesser, 1 - lesser)
 
-    def _has_moment(self, order: int) -> bool:
-        return all(part._has_moment(order) for part in self._parts)
-
     def _breaks(self) -> Array:
         return self.cdf(self._cuts)
 

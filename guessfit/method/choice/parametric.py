@@ -7,11 +7,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from guessfit.method.choice.families import (
-    BURR,
     BY_NAME,
-    STUDENT,
     Family,
-    degrees_of_freedom,
 )
 from guessfit.method.core.arrays import Array, log_sum_exp
 from guessfit.method.core.support import Support
@@ -90,10 +87,6 @@ class Parametric(Stored, kind="parametric"):
             return np.exp(self._log_densities(x, parameters))
         tails, mass = self._tails(x, function == "sf", parameters)
         return tails / mass
-
-    def _has_moment(self, order: int) -> bool:
-        heavy = self.family in (STUDENT, BURR) and np.isinf(self.ends).any()
-        return not heavy or bool(degrees_of_freedom(self.parameters[:, -1]).min() > order)
 
     def _record(self) -> dict[str, Any]:
         return super()._record() | {"family": self.family.name}

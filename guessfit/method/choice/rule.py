@@ -29,6 +29,8 @@ from guessfit.storage import Stored
 
 # The reserve is a Student t with this many degrees of freedom, this many spreads wide.
 RESERVE_WIDTH, RESERVE_DEGREES = 1.5, 4.0
+# Its tails turn exponential this many spreads beyond the data, so that every moment exists.
+RESERVE_REACH = 100
 # The error bars follow a free form at no more positions than this.
 MOST_DETAIL = 1000
 
@@ -180,5 +182,8 @@ def _blended(
     spare = tuning.reserve / (cells.n + tuning.reserve)
     inner = Mixture(weights, [one.model for one in kept], cells.reach)
     names = {one.name: float(w * (1 - spare)) for one, w in zip(kept, weights, strict=True)}
-    parts = [reserve, Tapered(inner, ends)]
-    return Blend([spare, 1 - spare], parts, names | {"reserve": spare}, cells.edges[1:-1])
+    far = sample.unrounded.extremes + RESERVE_REACH * spread * np.array([-1, 1])
+    far = np.where(np.isinf(support), far, [-np.inf, np.inf])
+    parts = [Tapered(Mixture([1], [reserve]), far), Tapered(inner, ends)]
+    cuts = cells.edges[1:-1]
+    return Blend([spare, 1 - spare], parts, names | {"reserve": spare}, cuts, support)

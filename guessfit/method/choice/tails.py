@@ -32,9 +32,6 @@ class Tapered(Stored, kind="tapered"):
     def sf(self, x: Array) -> Array:
         return self._tail(self.inner.sf, x, -1)
 
-    def _has_moment(self, order: int) -> bool:
-        return True
-
     def _tail(self, function: Any, x: Array, direction: int) -> Array:
         """The mass from the lower end up to `x`, or from the upper if `direction` is −1."""
         inside, (*sides, total) = x.clip(*self.ends), self._tails
@@ -54,6 +51,8 @@ class Tapered(Stored, kind="tapered"):
         longest = np.fmin(
             abs(self.ends - self.inner.support()), np.ptp(self.inner.support())
         )
-        scales = np.fmin(old / heights, longest).clip(1e-12 * longest)
+        scales = np.fmin(old / heights, longest).clip(
+            1e-12 * np.nan_to_num(longest, posinf=0)
+        )
         masses = np.where(np.isfinite(self.ends), heights * scales, 0)
         return scales, masses, old, float(1 - old.sum() + masses.sum())

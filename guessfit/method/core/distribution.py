@@ -96,8 +96,7 @@ class Distribution:
     def stats(self, moments: str = "mv") -> Any:
         """Those of the mean, variance, skewness and excess kurtosis that "mvsk" names.
 
-        They come in that order, as a tuple or as one number. A guess that `fit` chose
-        keeps a little weight in a t(4) tail, so on an open support the kurtosis is infinite.
+        They come in that order, as a tuple or as one number.
         """
         if not (isinstance(moments, str) and moments and set(moments) <= set("mvsk")):
             raise ValueError(f'moments must be letters from "mvsk", not {moments!r}.')

@@ -24,8 +24,8 @@ OFFSET = 0.004
 ROOT_TOTAL = 8.0
 # The simultaneous band holds between these quantiles.
 BAND_RANGE = (0.05, 0.95)
-# The windows are tabulated at this many quantiles, and half as many evenly spaced points.
-NODES = 400
+# Windows stop shrinking at this n, which keeps their table small.
+LARGEST_N = 10**7
 
 
 class Windows(NamedTuple):
@@ -73,17 +73,17 @@ class DensityLimits:
     @cached_property
     def _windows(self) -> Windows:
         fit, data = self.pilot.fit, self.pilot.data
-        end = _log_odds(np.array(1.0))
-        levels = expit(np.linspace(-end, end, NODES)[1:-1]) * (1 + 2 * OFFSET) - OFFSET
+        width = WIDTH * min(data.ecdf.independent, LARGEST_N) ** -0.2
+        end, nodes = _log_odds(np.array(1.0)), 100 + int(25 / width)
+        levels = expit(np.linspace(-end, end, nodes)[1:-1]) * (1 + 2 * OFFSET) - OFFSET
         x = fit.ppf(levels)
-        x = np.union1d(x, np.linspace(x[0], x[-1], NODES // 2))
+        x = np.union1d(x, np.linspace(x[0], x[-1], nodes // 2))
         below = np.concatenate([[0], np.maximum.accumulate(fit.cdf(x)), [1]])
         shares, odds = np.diff(below), _log_odds(below)
         roots = np.sqrt(shares * np.pad(np.diff(x), 1))
         steps = np.fmax(np.diff(odds), ROOT_TOTAL * roots / roots.sum())
-        width = max(WIDTH * data.ecdf.independent**-0.2, 2 * steps.sum() / NODES)
-        t = np.cumsum(steps) / width
-        weights = np.exp(-((t[:-1, None] - (t - steps / width / 2)) ** 2) / 2)
+        t = np.cumsum(steps)
+        weights = np.exp(-(((t[:-1, None] - (t - steps / 2)) / width) ** 2) / 2)
 
         seen = np.concatenate([[0], data.share_below(x), [1]])
         expected, squares = weights @ shares, weights**2
@@ -94,7 +94,7 @@ class DensityLimits:
             x,
             weights @ np.diff(seen) / expected,
             dispersion * (squares @ shares) / (data.n * expected**2),
-            float(np.ptp(np.interp(BAND_RANGE, below[1:], t))),
+            float(np.ptp(np.interp(BAND_RANGE, below[1:], t)) / width),
         )
 
 

@@ -71,10 +71,10 @@ def test_a_moment_that_does_not_exist_is_not_a_number_of_any_size(guess, moments
     assert_allclose(estimate.stats("sk"), shape, atol=1e-7)
 
 
-def test_the_reserve_has_no_fourth_moment_unless_it_is_bounded(automatic):
-    assert automatic.stats("k") == automatic.expect(math.exp) == INF
-    assert np.isnan(automatic.moment(5))
-    assert np.isfinite(estimator.fit(Z, support=(-9, 9)).stats("k"))
+@pytest.mark.parametrize("truth", [stats.norm(), stats.expon(), stats.gamma(5)])
+def test_an_automatic_fit_has_the_skewness_and_kurtosis_of_its_data(truth):
+    estimate = estimator.fit(truth.ppf((np.arange(3000) + 0.5) / 3000))
+    assert_allclose(estimate.stats("sk"), truth.stats("sk"), rtol=0.15, atol=0.05)
 
 
 def test_other_integrals_that_do_not_exist():
