@@ -94,7 +94,7 @@ def _records(
     fits: Mapping[str, Fit], record: Callable[[Any, bool], Any], sample: Array
 ) -> list[Any]:
     # Every interval rests on the automatic fit, which need be found only once for a sample.
-    found, shared = [], dict[Any, Any]()
+    found, shared = list[Any](), dict[Any, Any]()
     for fit in fits.values():
         estimate = fit(sample)
         is_plain = estimate._sample.column.copies is None

@@ -54,3 +54,11 @@ def test_l1_distance_is_the_area_between_the_densities(guess, m):
 
 def test_densities_that_do_not_overlap_are_at_distance_two():
     assert_allclose(study.l1_distance(stats.uniform(), stats.uniform(5)), 2)
+
+
+@pytest.mark.parametrize("name", ["Beta(3, 2)", "two gammas", "bimodal"])
+def test_a_reshaped_guess_is_a_density_with_the_truth_s_quartiles(name):
+    truth = study.PANEL[name]
+    guess, x = study.reshaped_guess(truth, stats.laplace()), truth.ppf([0.25, 0.75])
+    assert_allclose(guess.cdf(x), [0.25, 0.75])
+    assert_allclose(integrate.quad(guess.pdf, *x)[0], 0.5, rtol=1e-6)

@@ -61,7 +61,7 @@ class DensityLimits:
         return np.where(beyond, [np.zeros(x.size), np.fmax(high, unseen)], [low, high])
 
     def _limits(self, x: Array, tail: float) -> Array:
-        """Garwood's limits, for the plain Poisson count that would vary as much."""
+        """The exact limits of the plain Poisson count that would vary as much."""
         windows, own = self._windows, self.pilot.relative_se(x) ** 2
         ratio, variance = (np.interp(x, windows.x, row) for row in windows[1:3])
         # The count corrects part of the pilot's own error, but none of it in finer detail.

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import estimator
-from guessfit import study
+from guessfit import data, study
 
 Z = np.random.default_rng(0).normal(size=200)
 X = np.array([-np.inf, -40, -3, -0.5, 0, 0.1, 1, 2.5, 40, np.inf])
@@ -136,3 +136,32 @@ def test_beyond_the_data_the_interval_does_not_trust_the_guess_s_tail():
     low, high = FITS["given"].pdf_interval(6)
     assert low == 0 < stats.t(3).pdf(6) < high
     assert_array_equal(FITS["given"].cdf_interval([-np.inf, np.inf]), [[0, 1], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("truth", "guess", "p"),
+    [
+        (stats.norm(), stats.laplace(), 0.5),
+        (stats.gamma(6), stats.expon(scale=6), 0.05),
+        (stats.t(4), stats.norm(0, 2), 0.995),
+    ],
+    ids=["a cusp", "no hump", "light tails"],
+)
+def test_the_interval_covers_under_a_guess_of_the_wrong_shape(truth, guess, p):
+    x, samples = truth.ppf(p), truth.rvs((60, 300), random_state=0)
+    low, high = np.transpose([estimator.fit(s, guess, 15).pdf_interval(x) for s in samples])
+    assert np.mean((low <= truth.pdf(x)) & (truth.pdf(x) <= high)) >= 0.85
+
+
+def test_a_guess_and_m_only_stretch_the_automatic_fit_s_interval():
+    x, given = np.linspace(-2, 2, 9), estimator.fit(Z, stats.laplace(1, 2), 3)
+    (low, high), own = FITS["automatic"].pdf_interval(x), given.pdf(x)
+    assert np.any(own < low)
+    assert_allclose(given.pdf_interval(x), [np.minimum(low, own), np.maximum(high, own)])
+
+
+def test_the_band_of_the_birth_weights_has_one_peak():
+    ounces = data.load("births").query("mother_smokes == 'now'").birth_weight_oz
+    x, guess = np.linspace(70, 160, 200), stats.norm(123, 17.4)
+    _, high = estimator.fit(ounces, guess, 14).pdf_interval(x)
+    assert not study.coverage.has_false_peak(high, guess.pdf(x), prominence=0.01)

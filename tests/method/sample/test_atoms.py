@@ -122,3 +122,9 @@ def test_real_incomes_have_an_atom_at_0_and_a_finite_density_there():
 def test_bad_options_are_refused_with_the_cause(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         estimator.fit(Z, **options)
+
+
+def test_the_commonest_petal_width_is_a_peak_and_no_atom():
+    estimate = estimator.fit(data.load("iris").petal_width_cm)
+    assert not estimate.atoms
+    assert estimate.pdf(0.2) > 5 * estimate.pdf(0.7)

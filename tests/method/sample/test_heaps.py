@@ -68,3 +68,19 @@ def test_a_poor_guess_does_not_draw_the_rounding():
 def test_several_rows_for_each_subject_make_no_bumps():
     ages = np.random.default_rng(0).normal(45, 10, 400).round()
     assert modes(estimator.fit(np.repeat(ages, 20)), np.linspace(20, 70, 500)) == 1
+
+
+@pytest.mark.parametrize("name", ["hours", "minutes", "incomes"])
+def test_values_rounded_to_a_bound_let_the_density_vanish_there(name):
+    heaped = HEAPED[name]
+    x = heaped.rvs(50_000, np.random.default_rng(0))
+    estimate = estimator.fit(x, support=(0, np.inf))
+    assert np.sum(x == 0) > 1
+    assert 0 < estimate.pdf(0) < 0.05 * estimate.pdf(estimate.median())
+    assert study.l1_distance(heaped.truth, estimate) < 0.035
+
+
+def test_heaps_fold_once_at_a_bound():
+    x = Heaped(stats.uniform(0, 60), {1: 0.5, 5: 0.5}).rvs(10**5, np.random.default_rng(0))
+    ecdf = Sample(Column.of(x), None, ()).within((0.0, 60.0))
+    assert_allclose(np.diff(ecdf.below(np.array([0, 0.5, 1, 2]))), [833, 833, 1667], 0.25)
