@@ -34,6 +34,7 @@ from guessfit.method.guesses.fitted import fitted_beta, fitted_normal
 from guessfit.method.guesses.max_entropy import max_entropy
 from guessfit.method.guesses.view import describe, portable, unchecked_view, view_of
 from guessfit.method.inference import counting
+from guessfit.method.inference.comparing.comparison import Comparison, compared
 from guessfit.method.inference.counting import Interval
 from guessfit.method.inference.density import DensityLimits
 from guessfit.method.inference.errors import Errors
@@ -461,6 +462,48 @@ def _holding(
     return low, high
 
 
+def compare(
+    x: ArrayLike,
+    reference: Any,
+    m: int = 60,
+    *,
+    fitted: bool | Literal["auto"] = "auto",
+    nan_policy: NanPolicy = "raise",
+) -> Comparison:
+    """Test whether `x` was drawn from `reference`, and measure where the two differ.
+
+    The test is Neyman's smooth test, weighted as the estimate at `m` would weight it. Its
+    statistic is close to n ∫ (b − 1)², for the slope b of B under the reference as a guess.
+
+    Parameters
+    ----------
+    x
+        One column of independent values. Ties are read as rounding to the nearest step.
+    reference
+        A second sample, or anything that `fit` takes as a guess. An `Estimate` is taken as
+        exact: to allow for its error, pass its sample.
+    m
+        From 1 to 500, whatever n is. A small m looks for a shift alone, and a large one for
+        narrow features too. Choose it before you see the data.
+    fitted
+        Whether the reference was fitted to `x`. That is allowed for in a normal, and refused
+        in any other. By default it is recognised from the reference's match with `x`, which
+        fails if the parameters were rounded.
+    nan_policy
+        "raise" refuses missing values, and "omit" leaves their rows out, in both samples.
+
+    Examples
+    --------
+    >>> compare([0.3, 1.1, 1.4, 2.0, 2.9], stats.norm(0, 1)).pvalue < 0.05
+    True
+    """
+    return compared(x, reference, m, fitted, nan_policy, _automatic)
+
+
+def _automatic(sample: Sample, support: Support | None) -> Estimate:
+    return _chosen(sample, support, Rule(), None, "x")
+
+
 def load(path: str | os.PathLike[str]) -> Any:
     """Open a fit that any release pickled, or a list or dictionary of them.
 
@@ -567,6 +610,7 @@ def fit_bivariate(
 
 __all__ = [
     "BivariateEstimate",
+    "Comparison",
     "Estimate",
     "Estimates",
     "Projection",
@@ -574,6 +618,7 @@ __all__ = [
     "SplitAverage",
     "Tuning",
     "back_project",
+    "compare",
     "definition",
     "fit",
     "fit_bivariate",

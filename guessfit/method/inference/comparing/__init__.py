@@ -1,0 +1,1 @@
+"""Comparing a sample with a distribution, or with a second sample."""
