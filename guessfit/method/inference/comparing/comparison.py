@@ -14,7 +14,7 @@ from guessfit.method.core.distribution import Distribution
 from guessfit.method.guesses.view import view_of
 from guessfit.method.inference.comparing.fitted import is_normal, sign_of_fitting
 from guessfit.method.inference.comparing.one_sample import Recorded, one_sample_test
-from guessfit.method.inference.comparing.sides import Known, Observed, difference
+from guessfit.method.inference.comparing.sides import Known, Observed, difference, quotient
 from guessfit.method.inference.comparing.smooth_test import DRAWS, two_sample_test
 from guessfit.method.inference.counting import Interval, checked_tail
 from guessfit.method.sample.column import Column, checked_column
@@ -89,13 +89,12 @@ class Comparison:
     def _verdict(self) -> str:
         return f"{'≤' if self.pvalue == 1 / (DRAWS + 1) else '='}{self.pvalue:.4g}"
 
-    @np.errstate(all="ignore")
     def _ratios(self, x: ArrayLike, level: float | None) -> Array:
         at, sides = np.asarray(x, dtype=float).ravel(), (self._sample, self._reference)
         is_atom = np.isin(at, [atom for side in sides for atom in side.atoms])
         heights = np.array([side.density(at, level) for side in sides])
         heights[..., is_atom] = [side.share(at[is_atom], level) for side in sides]
-        return np.exp(difference(*np.log(heights))).reshape(3, *np.shape(x))
+        return quotient(*heights).reshape(3, *np.shape(x))
 
     def _shifts(self, p: ArrayLike, level: float | None) -> Array:
         at, sides = np.asarray(p, dtype=float).ravel(), (self._sample, self._reference)

@@ -1,5 +1,6 @@
 """Recognises a reference that was fitted to the very sample that it is to judge."""
 
+import warnings
 from typing import Any, get_args
 
 import numpy as np
@@ -24,14 +25,18 @@ def is_normal(reference: Any) -> bool:
 @np.errstate(all="ignore")
 def sign_of_fitting(values: Array, step: float, reference: Any, view: Distribution) -> str:
     """What shows that `reference` was fitted to `values`, which are rounded to `step`."""
+    if hasattr(reference, "shares"):
+        return "is a guess that fit chose, perhaps from this sample"
     n, unit = values.size, np.ptp(values)
     mean, sd = values.mean(), unit * np.std(values / unit)
     centre, close = float(view.mean()), CLOSE * sd / np.sqrt(n)
+    given = [*getattr(reference, "args", ()), *getattr(reference, "kwds", {}).values()]
+    if any(isinstance(parameter, np.float32) for parameter in given):
+        # The mean of a single-precision column is no better than that.
+        close += 4 * float(np.finfo(np.float32).eps) * (abs(mean) + sd)
     # Rounded values often hit a round number exactly, and so that alone shows nothing.
-    is_round = bool(step) and any(
-        abs(centre - near) <= close
-        for near in (float(f"{centre:.2g}"), step / 2 * np.round(2 * centre / step))
-    )
+    on_grid = step / 2 * np.round(2 * centre / step) if step > close / LOOSE else np.inf
+    is_round = min(abs(centre - on_grid), abs(centre - float(f"{centre:.2g}"))) <= close
     if abs(centre - mean) <= close:
         spreads = sd * np.sqrt([1, n / (n - 1)])
         if not is_round or abs(view.std() - spreads).min() <= close:
@@ -49,11 +54,11 @@ def sign_of_fitting(values: Array, step: float, reference: Any, view: Distributi
 
 
 def _is_fitted_normal(values: Array, mean: float, sd: float, close: float) -> bool:
-    # All the methods centre it on the mean or on the midrange.
-    centres = np.array([values.mean(), values.min() / 2 + values.max() / 2])
-    return bool(abs(centres - mean).min() <= close) and any(
-        abs(guess.mean() - mean) + abs(guess.std() - sd) <= close
-        for guess in (fitted_normal(values, method) for method in get_args(NormalMethod))
+    midrange = values.min() / 2 + values.max() / 2
+    return any(
+        abs((midrange if method == "extremes" else values.mean()) - mean) <= close
+        and abs(fitted_normal(values, method).std() - sd) <= close
+        for method in get_args(NormalMethod)
     )
 
 
@@ -69,7 +74,9 @@ def _likelihood_slopes(values: Array, reference: Any) -> Array:
 
     def logpdf(at: Array) -> Array:
         named = dict(zip(names, at[given:], strict=True))
-        return reference.dist.logpdf(values, *at[:given], **named)
+        # Some families warn when a whole parameter is nudged.
+        with warnings.catch_warnings(action="ignore"):
+            return reference.dist.logpdf(values, *at[:given], **named)
 
     nudges = np.diag(NUDGE * np.where(parameters, parameters, 1))
     terms = (logpdf(parameters + nudge) - logpdf(parameters - nudge) for nudge in nudges)

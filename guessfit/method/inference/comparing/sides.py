@@ -120,3 +120,14 @@ def difference(first: Array, second: Array) -> Array:
     # An infinite estimate has no margins, and then the limits themselves are subtracted.
     rows[1:] = np.where(np.isfinite(centre), rows[1:], first[1:] - second[:0:-1])
     return rows
+
+
+@np.errstate(all="ignore")
+def quotient(first: Array, second: Array) -> Array:
+    """`first` / `second`, as the `difference` of their logarithms."""
+    logs, estimate = np.log([first, second]), first[0] / second[0]
+    # A density's interval is not centred on the estimate, so its margins start at its middle.
+    middles = logs[:, 1:].mean(axis=1)
+    logs[:, 0] = np.where(np.isfinite(middles), middles, logs[:, 0])
+    _, low, high = np.exp(difference(*logs))
+    return np.array([estimate, np.fmin(low, estimate), np.fmax(high, estimate)])

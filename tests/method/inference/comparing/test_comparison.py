@@ -91,11 +91,18 @@ def test_a_fitted_normal_is_recognised(fitted):
         stats.weibull_min(*stats.weibull_min.fit(SHARES, floc=0)),
         stats.logistic(*stats.logistic.fit(SHARES)),
         estimator.fit(SHARES),
+        estimator.fit(SHARES).guess,
     ],
 )
 def test_any_other_fit_to_the_sample_is_refused(fitted):
     with pytest.raises(ValueError, match="fitted to this (very )?sample"):
         estimator.compare(SHARES[::-1], fitted)
+
+
+def test_a_fit_in_single_precision_is_recognised():
+    x = (SHARES + 100).astype(np.float32)
+    with pytest.raises(ValueError, match="own mean"):
+        estimator.compare(x, stats.logistic(x.mean(), 0.1))
 
 
 def test_a_round_mean_may_be_hit_by_chance():
