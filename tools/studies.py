@@ -17,6 +17,7 @@ from guessfit.rivals import peers
 from guessfit.study.contest import Method
 from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
 from guessfit.study.results import FOLDER
+from tools.study.comparisons import comparison_coverage, comparison_power, comparison_size
 from tools.study.plane import plane_contest, plane_errors
 from tools.study.real_columns import real_columns
 
@@ -164,6 +165,9 @@ STUDIES = {
     "coverage": coverage,
     "widths": widths,
     "heaps": heaps,
+    "comparison-size": comparison_size,
+    "comparison-power": comparison_power,
+    "comparison-coverage": comparison_coverage,
     "real-columns": real_columns,
     "plane-contest": plane_contest,
     "plane-errors": plane_errors,
