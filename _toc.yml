@@ -19,6 +19,7 @@ parts:
       - file: notebooks/honest-error-bars
       - file: notebooks/letting-the-data-choose
       - file: notebooks/the-contest
+      - file: notebooks/comparing
       - file: notebooks/two-dimensions
       - file: notebooks/case-studies
       - file: notebooks/your-own-data

@@ -23,6 +23,9 @@ ANSWERS = [(label, name) for label, rules in EXERCISES.items() for name in rules
 
 # The likely slip for each answer, by its name.
 SLIPS = {
+    "first_three": [-10.61 / 3**0.5, 4.1 / 5**0.5, -2.99 / 7**0.5],
+    "null_mean": lambda m: 1 + 1 / 9,
+    "median_p": 0.5,
     "end_densities": lambda y: (2 * y, 2 - 2 * y),
     "largest_gap": 0.356,
     "transformed_mean": lambda y: (1 + y.sum()) / (y.size + 1),
