@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import stats
 from scipy.special import betaincinv
 
 from guessfit.method.core.arrays import Array
@@ -72,16 +71,7 @@ class Observed:
         return np.array([count / n, np.where(count, low, 0), high])
 
     def quantile(self, p: Array, level: float | None = None) -> Array:
-        if self._sample.is_discrete and level is not None:
-            return _rows(self._estimate.ppf, self._order_statistics, p, level)
         return _rows(self._estimate.ppf, self._estimate.ppf_interval, p, level)
-
-    def _order_statistics(self, p: Array, level: float) -> Array:
-        """Limits for the quantiles of a sample that is all atoms, from binomial counts."""
-        ranks = np.add(stats.binom.interval(level, self.column.size, p), [[0], [1]])
-        totals = np.append(0, np.cumsum(self.column.counts))
-        values = np.concatenate([[-np.inf], self.column.values, [np.inf]])
-        return np.where(np.isnan(ranks), np.nan, values[np.searchsorted(totals, ranks)])
 
     @cached_property
     def _sample(self) -> Sample:
