@@ -18,6 +18,7 @@ from guessfit.study.contest import Method
 from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
 from guessfit.study.results import FOLDER
 from tools.study.censoring import censoring
+from tools.study.comparisons import comparison_coverage, comparison_power, comparison_size
 from tools.study.plane import plane_contest, plane_errors
 from tools.study.real_columns import real_columns
 
@@ -175,6 +176,9 @@ STUDIES = {
     "widths": widths,
     "heaps": heaps,
     "censoring": censoring,
+    "comparison-size": comparison_size,
+    "comparison-power": comparison_power,
+    "comparison-coverage": comparison_coverage,
     "real-columns": real_columns,
     "plane-contest": plane_contest,
     "plane-errors": plane_errors,
