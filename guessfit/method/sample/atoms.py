@@ -69,8 +69,9 @@ class _Ties:
             beside = self.copies[[k - 1, k + 1]].max()
             alike = (3 * self.counts >= count) & (self.is_heap | (count < 2 * beside))
             extra = copies_in_atoms(self.values, self.copies, np.array([k]))[0]
-            if extra >= GREAT * self.n + 2 * np.sqrt(self.n) and not _is_in_row(
-                offsets[alike]
+            if extra >= GREAT * self.n + 2 * np.sqrt(self.n) and not (
+                _is_in_row(offsets[alike])
+                or _is_in_long_row(offsets[alike], self.counts[alike])
             ):
                 return True
         # Heaps come in rows, and thin out toward the tails. Two may still be two atoms.
@@ -99,6 +100,21 @@ def _is_in_row(offsets: Array) -> bool:
     return any(
         np.isclose(times * steps, steps[:, None], 0.03, 0).any() for times in (-1, 2)
     )
+
+
+def _is_in_long_row(offsets: Array, counts: Ranks) -> bool:
+    """Whether 0 is one of four at equal steps, once the lesser heaps are left out.
+
+    Those may stand between the heaps of a row, as even numbers do among tens.
+    """
+    for level in np.unique(counts):
+        kept = np.union1d(offsets[counts >= level], 0)
+        k = int(np.searchsorted(kept, 0))
+        steps = np.diff(kept[max(k - 3, 0) : k + 4])
+        is_even = np.isclose(steps[1:], steps[:-1], 0.03, 0)
+        if (is_even[1:] & is_even[:-1]).any():
+            return True
+    return False
 
 
 def checked_atoms(atoms: Any) -> Literal["auto"] | tuple[float, ...]:

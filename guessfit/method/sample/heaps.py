@@ -180,6 +180,14 @@ def overdispersion(counts: Array) -> float:
 
     That happens when each subject has several rows. Fourth differences leave out the trend.
     """
+    # A liking for even values is no such thing, and sums of two neighbours cancel it.
+    pairs, single = counts[1:] + counts[:-1], _excess_variance(counts)
+    if pairs.size <= 8 * GAPS:
+        return single
+    return min(single, max(_excess_variance(pairs[::2]), _excess_variance(pairs[1::2])))
+
+
+def _excess_variance(counts: Array) -> float:
     roots = np.sqrt(counts)
     busy = np.convolve(counts, np.ones(5), "valid") > 15
     if np.count_nonzero(busy) < 2 * GAPS:

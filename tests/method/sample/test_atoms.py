@@ -128,3 +128,11 @@ def test_the_commonest_petal_width_is_a_peak_and_no_atom():
     estimate = estimator.fit(data.load("iris").petal_width_cm)
     assert not estimate.atoms
     assert estimate.pdf(0.2) > 5 * estimate.pdf(0.7)
+
+
+@pytest.mark.parametrize("n", [5000, 20_000, 100_000])
+def test_tens_among_even_numbers_are_not_atoms(n):
+    rng = np.random.default_rng(0)
+    assert not any(
+        estimator.fit(HEAPED["blood pressure"].rvs(n, rng)).atoms for _ in range(5)
+    )
