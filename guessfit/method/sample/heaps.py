@@ -175,14 +175,14 @@ def _between_bunches(values: Array, layer: Layer, recorded: Ecdf) -> float:
     return float(long) if is_filled and long > 3.5 * np.median(gaps) else 0.0
 
 
-def overdispersion(counts: Array) -> float:
+def overdispersion(counts: Array, unevenness: Array) -> float:
     """How many times Poisson's variance neighbouring counts have, if clearly more than once.
 
     That happens when each subject has several rows. Fourth differences leave out the trend.
     """
-    # A liking for even values is no such thing, and sums of two neighbours cancel it.
+    # On a grid, a liking for even values is no such thing. Sums of neighbours cancel it.
     pairs, single = counts[1:] + counts[:-1], _excess_variance(counts)
-    if pairs.size <= 8 * GAPS:
+    if pairs.size <= 8 * GAPS or np.median(unevenness[counts > 1].tolist() or 1) > 0:
         return single
     return min(single, max(_excess_variance(pairs[::2]), _excess_variance(pairs[1::2])))
 

@@ -251,10 +251,10 @@ class Sample(Stored, kind="sample"):
         finest = np.array([copies, *np.zeros((2, copies.size))])
         for layer in self._layers[:1]:
             finest[:, layer.places] = layer[1:]
+        repeats, found = overdispersion(finest[0], finest[2]) if self._layers else 1, []
         if self._layers and self.least_width:
             # An error in placing a short stretch is lost in a longer one.
             finest[2] *= np.minimum(finest[1] / self.least_width, 1)
-        repeats, found = overdispersion(finest[0]) if self._layers else 1, []
         for at, count, width, unevenness in [
             Layer(np.arange(copies.size), *finest),
             *self._layers[1:],

@@ -5,7 +5,7 @@ from scipy import integrate, stats
 
 import estimator
 from guessfit import data
-from guessfit.study.heaping import HEAPED
+from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
 
 RAIN = stats.gamma(3, scale=4)
 WET = RAIN.rvs(700, random_state=4)
@@ -134,5 +134,5 @@ def test_the_commonest_petal_width_is_a_peak_and_no_atom():
 def test_tens_among_even_numbers_are_not_atoms(n):
     rng = np.random.default_rng(0)
     assert not any(
-        estimator.fit(HEAPED["blood pressure"].rvs(n, rng)).atoms for _ in range(5)
+        estimator.fit(HELD_OUT_HEAPED["blood pressure"].rvs(n, rng)).atoms for _ in range(5)
     )
