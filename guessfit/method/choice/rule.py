@@ -185,6 +185,8 @@ def _blended(
     inner = Mixture(weights, [one.model for one in kept], cells.reach)
     names = {one.name: float(w * (1 - spare)) for one, w in zip(kept, weights, strict=True)}
     far = sample.unrounded.extremes + RESERVE_REACH * spread * np.array([-1, 1])
+    # Much further out, the reserve's density would underflow.
+    far = far.clip(centre - 1e30 * spread, centre + 1e30 * spread)
     far = np.where(np.isinf(support), far, [-np.inf, np.inf])
     parts = [Tapered(Mixture([1], [reserve]), far), Tapered(inner, ends)]
     cuts = cells.edges[1:-1]

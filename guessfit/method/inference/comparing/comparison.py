@@ -13,9 +13,9 @@ from guessfit.method.core.arrays import Array
 from guessfit.method.core.distribution import Distribution
 from guessfit.method.guesses.view import view_of
 from guessfit.method.inference.comparing.fitted import is_normal, sign_of_fitting
+from guessfit.method.inference.comparing.neyman import DRAWS, two_sample_test
 from guessfit.method.inference.comparing.one_sample import Recorded, one_sample_test
 from guessfit.method.inference.comparing.sides import Known, Observed, difference, quotient
-from guessfit.method.inference.comparing.smooth_test import DRAWS, two_sample_test
 from guessfit.method.inference.counting import Interval, checked_tail
 from guessfit.method.sample.column import Column, checked_column
 from guessfit.method.sample.reading import NanPolicy, column_names, is_number, is_sequence

@@ -8,7 +8,7 @@ import numpy as np
 
 from guessfit.method.core.arrays import Array, Ranks, slices
 from guessfit.method.core.distribution import Distribution
-from guessfit.method.inference.comparing import smooth_test
+from guessfit.method.inference.comparing import neyman
 from guessfit.method.inference.comparing.grids import EXACT_SLACK, Grid, Mask, found_grids
 from guessfit.method.sample.column import Column
 
@@ -57,14 +57,14 @@ class Recorded:
         """The mean scores of the rows that are recorded as each of `values`."""
         y = self.reference.cdf(values)
         if self.is_exact:
-            return smooth_test.scores(y, self.m)
+            return neyman.scores(y, self.m)
         integrals = np.zeros((values.size, self._atom_integrals.shape[1]))
         for grid, share in self.grids.items():
             if grid.step and (held := grid.holds(values)).any():
                 integrals[held] += share * self._over_stretches(grid, values[held])
         for atom, integral in zip(self.atoms, self._atom_integrals, strict=True):
             integrals[values == atom] += integral
-        return smooth_test.mean_scores(integrals, y, self.m)
+        return neyman.mean_scores(integrals, y, self.m)
 
     def population(self) -> tuple[Array, Ranks]:
         """Distinct values, and their copies among about POPULATION typical rows."""
@@ -100,7 +100,7 @@ class Recorded:
         """The integrals of 1 and of the scores over what is rounded to each of `values`."""
         edges = grid.edges(values)
         lower, upper = (
-            smooth_test.score_integrals(y, self.m) for y in self.reference.cdf(edges)
+            neyman.score_integrals(y, self.m) for y in self.reference.cdf(edges)
         )
         return upper - lower - self._inside(edges) @ self._atom_integrals
 
@@ -113,9 +113,7 @@ class Recorded:
     def _atom_integrals(self) -> Array:
         values, masses = np.reshape(list(self.atoms.items()), (-1, 2)).T
         tops = self.reference.cdf(values) if self.atoms else values
-        lower, upper = (
-            smooth_test.score_integrals(y, self.m) for y in (tops - masses, tops)
-        )
+        lower, upper = (neyman.score_integrals(y, self.m) for y in (tops - masses, tops))
         return upper - lower
 
 
@@ -128,7 +126,7 @@ def one_sample_test(
         counts[part] @ model.scores(column.values[part]) for part in slices(counts.size, 8)
     )
     if model.is_exact and not is_fitted:
-        return smooth_test.tested(np.asarray(total), n, _plain_null(n, model.m))
+        return neyman.tested(np.asarray(total), n, _plain_null(n, model.m))
     values, copies = model.population()
     table = model.scores(values)
     table -= np.average(table, axis=0, weights=copies)
@@ -142,16 +140,16 @@ def one_sample_test(
         slopes = np.linalg.lstsq(roots * (moments - means), roots * table)[0]
         table -= (moments - means) @ slopes
         total -= counts @ (observed - means) @ slopes
-    null = smooth_test.null_statistics(table, copies, n, replace=True)
-    return smooth_test.tested(np.asarray(total), n, null)
+    null = neyman.null_statistics(table, copies, n, replace=True)
+    return neyman.tested(np.asarray(total), n, null)
 
 
 @lru_cache(maxsize=32)
 def _plain_null(n: int, m: int) -> Array:
     """Exact values have the same null distribution under every reference."""
-    table = smooth_test.scores(_midpoints(POPULATION), m)
+    table = neyman.scores(_midpoints(POPULATION), m)
     copies = np.ones(POPULATION, np.int64)
-    return smooth_test.null_statistics(table - table.mean(axis=0), copies, n, replace=True)
+    return neyman.null_statistics(table - table.mean(axis=0), copies, n, replace=True)
 
 
 def _midpoints(size: int) -> Array:
