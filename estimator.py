@@ -13,7 +13,7 @@ Estimate(n=5, m=2, guess=norm(1, 1))
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -42,13 +42,13 @@ from guessfit.method.inference.errors import Errors
 from guessfit.method.inference.hidden import Hidden
 from guessfit.method.inference.influence import Response
 from guessfit.method.many import Estimates, fit_many
+from guessfit.method.projection.bending import Bending
 from guessfit.method.projection.radon import angles, back_project, unit_vectors
-from guessfit.method.projection.reconstruction import Reconstruction
+from guessfit.method.projection.reconstruction import DIRECTIONS, Reconstruction
 from guessfit.method.sample import cautions
 from guessfit.method.sample.atoms import checked_atoms
 from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.column import Column, checked_column
-from guessfit.method.sample.pairs import checked_pairs
 from guessfit.method.sample.reading import NanPolicy, checked_subsample_size, column_names
 from guessfit.method.sample.sample import Sample
 from guessfit.method.sample.stretches import checked_censored, checked_table
@@ -58,6 +58,7 @@ from guessfit.method.sample.support import (
     refuse_outside,
     refuse_uncovered,
 )
+from guessfit.method.sample.table import MAX_COLUMNS, checked_rows, checked_supports
 from guessfit.method.sample.transformed import TransformedSample
 from guessfit.method.thesis import RULE_OF_THUMB_FACTOR as RULE_OF_THUMB_FACTOR
 from guessfit.method.thesis import (
@@ -67,6 +68,7 @@ from guessfit.method.thesis import (
     rule_of_thumb,
     split_average,
 )
+from guessfit.progress import progress_bar
 from guessfit.storage import Stored, version_1
 
 if TYPE_CHECKING:
@@ -474,6 +476,9 @@ class Estimate(Distribution, Stored, kind="estimate"):
     def _decomposed(self) -> Decomposition:
         return self._whole._decomposed()
 
+    def _log_odds(self, x: Array) -> Array:
+        return self._whole._log_odds(x)
+
     def _as_guess(self) -> Distribution:
         # An estimate's atoms are its own, and no part of a guess at a density.
         return self._fit
@@ -582,7 +587,7 @@ class Projection(Stored, kind="projection"):
     """The fit of one linear combination, (xy − `centre`) @ `coefficients`.
 
     It is the whitened point's coordinate along the direction at `angle`, in radians. A
-    chosen guess keeps a little weight in Cauchy tails, so its projections have no mean.
+    chosen mixture keeps a little weight in Cauchy tails, so its projections have no mean.
     """
 
     angle: float
@@ -598,30 +603,26 @@ class BivariateEstimate(Reconstruction, kind="bivariate estimate"):
     be pickled.
     """
 
+    _fit_column = staticmethod(_automatic)
+
     @cached_property
     def projections(self) -> tuple[Projection, ...]:
-        """The fitted projections, in the order of their angles."""
-        frame, z = self._view.frame, self._sample.z
-        found = []
+        """The fitted projections of the data, in the order of their angles.
+
+        For a chosen guess they start from its mixture on the raw scale.
+        """
+        frame, mixture = self._linear_guess
+        column = partial(Column.of, weights=self._table.weights)
+        z, found = frame.whiten(self._table.points), []
         for angle, unit in zip(
             angles(self.directions), unit_vectors(self.directions), strict=True
         ):
-            view = self._view.components.along(unit)
-            estimate = Estimate(view, 0, _sample=Sample(Column.of(z @ unit))).with_m(self.m)
+            guessed = Estimate(mixture.along(unit), 0, _sample=Sample(column(z @ unit)))
+            estimate = guessed.with_m(self.m)
             found.append(
                 Projection(float(angle), frame.centre.copy(), frame.matrix @ unit, estimate)
             )
         return tuple(found)
-
-    def plot(self, ax: "Axes | None" = None, *, color: Any = None) -> "Axes":
-        """Draw the points and the contours that hold 25, 50, 75 and 95% of the mass.
-
-        The axes take the columns' names, if they had any.
-        """
-        from guessfit.figures.plane import draw_bivariate
-
-        points = self._view.frame.restore(self._sample.z)
-        return draw_bivariate(self, points, self._names, ax, color)
 
 
 def fit_bivariate(
@@ -629,14 +630,16 @@ def fit_bivariate(
     guess: Any = None,
     m: int | Literal["auto"] = "auto",
     *,
-    directions: int = 64,
+    directions: int = DIRECTIONS,
+    support: Sequence[Support | None] | None = None,
+    weights: ArrayLike | None = None,
+    counts: ArrayLike | None = None,
     nan_policy: NanPolicy = "raise",
 ) -> BivariateEstimate:
     """Estimate a density in the plane from its projections (§3.9).
 
     Each projection of the whitened points is fitted by adapting that of `guess`. What the
-    fits changed is filtered, projected back and added to the guess. There are no bounds,
-    weights or intervals in the plane. Fit the logarithms of positive, skewed columns.
+    fits changed is filtered, projected back and added to the guess.
 
     Parameters
     ----------
@@ -644,14 +647,18 @@ def fit_bivariate(
         Two columns of numbers, with one point in each row. Masked rows are left out.
     guess
         A `scipy.stats.multivariate_normal` or `multivariate_t`, or another bivariate
-        estimate's guess. By default, a mixture chosen by cross-validation.
+        estimate's guess. By default, each column is fitted by `fit`, with its bounds, heaps
+        and atoms, and the two are joined by mixtures that cross-validation chooses.
     m
         The size of the subsamples in every projection. 0 gives the guess itself.
         By default it is chosen by cross-validation.
     directions
         How many projections are fitted, at equal angles.
-    nan_policy
-        "raise" refuses missing values, and "omit" leaves their rows out.
+    support
+        For each column, (low, high) as in `fit`, or None. A guess that is given must have
+        this support.
+    weights, counts, nan_policy
+        As for `fit`, with a weight or a count for each row.
 
     Examples
     --------
@@ -659,16 +666,67 @@ def fit_bivariate(
     >>> fit_bivariate(xy, stats.multivariate_normal([1, 1]), m=2)
     BivariateEstimate(n=4, m=2, directions=64, guess=normal)
     """
-    points = checked_pairs(xy, nan_policy)
-    columns = [Sample(Column.of(column)) for column in points.T]
-    names = column_names(xy, ("x", "y"))
-    estimate = BivariateEstimate._fitted(points, columns, names, guess, m, directions)
-    for which, column in zip(["first", "second"], columns, strict=True):
-        for message in cautions.about_sample(column, atoms_are_peaks=True):
-            warnings.warn(f"In the {which} column: {message}", stacklevel=2)
-    if guess is not None and m == "auto":
-        for message in list(cautions.about_margins(estimate, columns))[:1]:
-            warnings.warn(message, stacklevel=2)
+    table = checked_rows(xy, nan_policy, weights, counts)
+    supports = checked_supports(support, table)
+    estimate = BivariateEstimate._fitted(table, supports, guess, m, directions)
+    for message in cautions.about_table(estimate, table, guess is not None and m == "auto"):
+        warnings.warn(message, stacklevel=2)
+    return estimate
+
+
+class MultivariateEstimate(Bending, kind="multivariate estimate"):
+    """A fitted density of several columns. `fit_multivariate` makes one.
+
+    It has the attributes `n`, `m` and `guess`, cannot be changed, and can be pickled.
+    """
+
+
+def fit_multivariate(
+    rows: ArrayLike,
+    guess: Any = None,
+    m: int | Literal["auto"] = "auto",
+    *,
+    bends: int | Literal["auto"] = "auto",
+    support: Sequence[Support | None] | None = None,
+    weights: ArrayLike | None = None,
+    counts: ArrayLike | None = None,
+    nan_policy: NanPolicy = "raise",
+) -> MultivariateEstimate:
+    """Estimate the density of up to ten columns, by adapting along one direction after another.
+
+    A *bend* adapts the normal guess along the direction in which the points look least
+    normal, and replaces that coordinate by its normal score. A long fit shows its progress.
+
+    Parameters
+    ----------
+    rows
+        From two to ten columns of numbers. Masked rows are left out.
+    guess
+        A `scipy.stats.multivariate_normal`. By default, the columns' own fits are joined by
+        mixtures, as in `fit_bivariate`. Those are then blended with the bent densities, in
+        the shares that best predict held-out rows.
+    m
+        The size of the subsamples in each bend, by default 1.3 √n. 0 gives the guess itself.
+    bends
+        How many bends are made. By default it is chosen by cross-validation.
+    support, weights, counts, nan_policy
+        As for `fit_bivariate`.
+
+    Examples
+    --------
+    >>> rows = np.random.default_rng(0).exponential(size=(50, 3))
+    >>> fit_multivariate(rows, stats.multivariate_normal([1, 1, 1]), bends=4)
+    MultivariateEstimate(n=50, columns=3, m=9, bends=4, guess=normal)
+    """
+    table = checked_rows(rows, nan_policy, weights, counts, MAX_COLUMNS)
+    supports = checked_supports(support, table)
+    with progress_bar(None, "Mixtures and bends", None, delay=5) as bar:
+        estimate = MultivariateEstimate._fitted(
+            table, supports, guess, m, bends, _automatic, bar.update
+        )
+    is_judged = guess is not None and m == bends == "auto"
+    for message in cautions.about_table(estimate, table, is_judged):
+        warnings.warn(message, stacklevel=2)
     return estimate
 
 
@@ -677,6 +735,7 @@ __all__ = [
     "Comparison",
     "Estimate",
     "Estimates",
+    "MultivariateEstimate",
     "Projection",
     "Rule",
     "SplitAverage",
@@ -688,6 +747,7 @@ __all__ = [
     "fit_binned",
     "fit_bivariate",
     "fit_many",
+    "fit_multivariate",
     "fitted_beta",
     "fitted_normal",
     "islamic_mean",

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from guessfit.method.core.arrays import Array
-from guessfit.method.sample.pairs import checked_pairs, checked_positions
+from guessfit.method.sample.table import checked_positions, checked_rows
 
 # A cdf is kept this far from 0 and 1, so that its normal score is finite.
 LEAST_TAIL = 1e-15
@@ -42,7 +42,7 @@ def copula_estimate(xy: ArrayLike, marginals: Sequence[Any]) -> CopulaEstimate:
     >>> print(round(copula_estimate(xy, [stats.norm(2)] * 2).correlation, 3))
     0.5
     """
-    points = checked_pairs(xy, "raise")
+    points = checked_rows(xy).points
     if len(marginals) != 2 or not all(
         hasattr(marginal, name) for marginal in marginals for name in ("pdf", "cdf")
     ):

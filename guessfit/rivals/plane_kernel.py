@@ -9,9 +9,9 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 
 from guessfit.method.core.arrays import Array, floored_exp, slices
-from guessfit.method.projection.cross_validation import CUSHION
+from guessfit.method.projection.choosing_m import CUSHION
 from guessfit.method.projection.frame import Frame
-from guessfit.method.sample.pairs import checked_pairs, checked_positions
+from guessfit.method.sample.table import checked_positions, checked_rows
 
 # The bandwidths tried, as multiples of Scott's n^(-1/6): 19% apart, from 1/16 to 2.
 MULTIPLES = 2.0 ** (np.arange(-16, 5) / 4)
@@ -38,7 +38,7 @@ def plane_kernel_estimate(xy: ArrayLike) -> PlaneKernelEstimate:
 
     The search takes a time proportional to n².
     """
-    points = checked_pairs(xy, "raise")
+    points = checked_rows(xy).points
     n, frame = len(points), Frame.of_moments(points.mean(axis=0), np.cov(points.T))
     z, bandwidths = frame.whiten(points), MULTIPLES * n ** (-1 / 6)
     scores = np.zeros(bandwidths.size)

@@ -8,7 +8,7 @@ from scipy import stats
 
 from guessfit.method.core.arrays import Array, slices
 from guessfit.method.core.bernstein import bernstein_basis
-from guessfit.method.sample.pairs import checked_pairs, checked_positions, refuse_rows
+from guessfit.method.sample.table import checked_positions, checked_rows, refuse_rows
 from guessfit.rivals.plane_kernel import cushion
 from guessfit.rivals.vitale import checked_degree
 
@@ -51,7 +51,7 @@ def tenbusch_estimate(
     >>> print(estimate.pdf([[0, 0], [0, 1], [1, 1]]))
     [1. 0. 2.]
     """
-    points = checked_pairs(xy, "raise")
+    points = checked_rows(xy).points
     ends = _box_around(points) if box is None else _checked_box(box, points)
     if m is None:
         m = max(DEGREES, key=lambda degree: _held_out_score(points, degree, ends))

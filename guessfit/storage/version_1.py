@@ -41,8 +41,9 @@ class Unpickler(pickle.Unpickler):
             )
             record["guess"] = None
         # Other objects already hold the stand-in, so it must turn into the new object.
-        vars(stand_in).update(vars(restore(VERSION, kind, record)))
-        object.__setattr__(stand_in, "__class__", KINDS[kind])
+        restored = restore(VERSION, kind, record)
+        vars(stand_in).update(vars(restored))
+        object.__setattr__(stand_in, "__class__", type(restored))
 
 
 def _same(*names: str) -> Any:
@@ -73,10 +74,11 @@ def _estimate(old: Any) -> dict[str, Any]:
 
 
 def _bivariate(old: Any) -> dict[str, Any]:
-    frame = old._view.frame
+    view = old._view
     # Only the whitened points were kept. Rounding off the last bits restores their ties.
-    decimals = 12 - np.log10(frame.scales).astype(int)
-    points = np.column_stack(list(map(np.round, frame.restore(old._sample.z).T, decimals)))
+    decimals = [12 - int(np.log10(margin.scale)) for margin in view._margins]
+    columns = view._restore(view._parts[0].frame.restore(old._sample.z)).T
+    points = np.column_stack(list(map(np.round, columns, decimals)))
     return {
         "points": points,
         "guess": old.guess,

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sys
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +9,9 @@ from typing import Any
 import joblib
 import numpy as np
 from numpy.typing import ArrayLike
-from tqdm import tqdm
 
 from guessfit.method.core.arrays import Array
+from guessfit.progress import progress_bar
 from guessfit.storage.by_value import ByValue
 
 # The year of the thesis. Every random stream is derived from it and from a name.
@@ -65,10 +64,7 @@ def simulate(
     finished = joblib.Parallel(workers, return_as="generator" if streams else "list")(
         joblib.delayed(_run_block)(task, n, entropy, numbers) for numbers in blocks
     )
-    # In a notebook, a bar on stderr would leave a red stripe that looks like an error.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    progress = tqdm(finished, name, len(blocks), leave=False, file=stream, delay=0.5)
-    return np.concatenate(list(progress))
+    return np.concatenate(list(progress_bar(finished, name, len(blocks), 0.5)))
 
 
 def _entropy(name: str) -> list[int]:

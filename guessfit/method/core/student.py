@@ -1,15 +1,16 @@
-"""Student's t density, on the line and in the plane."""
+"""Student's t density, in any number of dimensions."""
 
 import numpy as np
-from scipy.special import betaln
+from scipy.special import betaln, gammaln
 
 from guessfit.method.core.arrays import Array
 
 
 def student_logpdf(distance: Array, nu: Array | float, dimensions: int = 1) -> Array:
     """The standard log density with `nu` degrees of freedom, this far from its centre."""
+    half = dimensions / 2
     constant = (
-        betaln(0.5, nu / 2) + np.log(nu) / 2 if dimensions == 1 else np.log(2 * np.pi)
+        betaln(half, nu / 2) + half * np.log(nu) + (half * np.log(np.pi) - gammaln(half))
     )
     # The square of a wild distance would overflow.
     return -(nu + dimensions) * np.log(np.hypot(1, distance / np.sqrt(nu))) - constant

@@ -1,1 +1,1 @@
-"""The bivariate estimate of §3.9: projections are fitted, and then combined."""
+"""Densities of several columns: margins, mixtures, back-projection and bends."""

@@ -1,25 +1,42 @@
 """Many normal densities at many points, as one product of matrices."""
 
+from functools import cache
+
 import numpy as np
 
-from guessfit.method.core.arrays import Array
+from guessfit.method.core.arrays import Array, Ranks
 
 
-def monomials(x: Array, y: Array) -> Array:
-    """1, x, y, x², xy and y², each in a row."""
-    return np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
-
-
-def inverted(matrices: Array) -> tuple[Array, Array]:
-    """The inverses and determinants of symmetric 2 × 2 matrices."""
-    determinants = matrices[..., 0, 0] * matrices[..., 1, 1] - matrices[..., 0, 1] ** 2
-    adjugates = matrices[..., ::-1, ::-1] * [[1, -1], [-1, 1]]
-    return adjugates / determinants[..., None, None], determinants
+def monomials(z: Array) -> Array:
+    """1, each coordinate and each product of two, with a column for each row of `z`."""
+    first, second = _pairs(z.shape[1] + 1)
+    rows = np.vstack([np.ones(len(z)), z.T])
+    return rows[first] * rows[second]
 
 
 def quadratic_form(means: Array, precisions: Array) -> Array:
     """The coefficients of the `monomials` in (z − mean)′ precision (z − mean)."""
+    first, second = _pairs(means.shape[-1])
     pulled = (precisions @ means[..., None])[..., 0]
     constant = (pulled * means).sum(axis=-1, keepdims=True)
-    squares = precisions[..., [0, 0, 1], [0, 1, 1]] * [1, 2, 1]
+    squares = precisions[..., first, second] * np.where(first == second, 1, 2)
     return np.concatenate([constant, -2 * pulled, squares], axis=-1)
+
+
+def second_moments(sums: Array, width: int) -> Array:
+    """The matrices of the sums of products, from sums of the `monomials`."""
+    (first, second), matrices = _pairs(width), np.empty((*sums.shape[:-1], width, width))
+    matrices[..., first, second] = matrices[..., second, first] = sums[..., width + 1 :]
+    return matrices
+
+
+def matrix_power(matrices: Array, power: float) -> Array:
+    """The symmetric power of symmetric matrices, which treats all coordinates alike."""
+    values, vectors = np.linalg.eigh(matrices)
+    return (vectors * values[..., None, :] ** power) @ vectors.mT
+
+
+@cache
+def _pairs(size: int) -> tuple[Ranks, Ranks]:
+    first, second = np.triu_indices(size)
+    return first, second

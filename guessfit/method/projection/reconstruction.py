@@ -1,87 +1,82 @@
-"""The functions of a bivariate estimate, in the units of the data."""
+"""A guess in the plane, corrected by what fitting each of its projections changed."""
 
 import numbers
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
+from guessfit.method.choice.adaptation import largest_m
 from guessfit.method.core.arrays import Array
-from guessfit.method.projection.cross_validation import choose_guess, choose_m
+from guessfit.method.core.support import Support
+from guessfit.method.inference.counting import Interval, checked_tail
+from guessfit.method.projection.choosing_m import choose_m
+from guessfit.method.projection.components import Components
 from guessfit.method.projection.frame import Frame
-from guessfit.method.projection.guess import Components, PlaneGuess, plane_view
+from guessfit.method.projection.given import refuse_misfit, view_of
+from guessfit.method.projection.joining import Joining
+from guessfit.method.projection.joint import Joined, JointDensity, coordinates, summed
+from guessfit.method.projection.margins import FittedMargin
+from guessfit.method.projection.part import Part
+from guessfit.method.projection.runs import runs_for
 from guessfit.method.projection.sinogram import Sinogram
 from guessfit.method.projection.splits import Shuffled
+from guessfit.method.projection.stacking import Stack
 from guessfit.method.projection.surface import Surface, Window, window_radius
-from guessfit.method.sample.column import Column
-from guessfit.method.sample.pairs import checked_positions, refuse_rows
+from guessfit.method.projection.ties import untied
 from guessfit.method.sample.reading import checked_subsample_size
 from guessfit.method.sample.sample import Sample
+from guessfit.method.sample.table import Table, checked_positions
 from guessfit.storage import Stored
 
 # The cells of a projection could not show a finer fit, nor the cells of the plane more angles.
-MAX_M, MAX_DIRECTIONS = 5000, 1024
-# A normal guess's tail probability underflows this many standard deviations out.
-UNDERFLOW = 37.0
+MAX_M, MAX_DIRECTIONS, DIRECTIONS = 5000, 1024, 64
 # The sides of the grids on which mass is summed: that of the estimate, which gets finer
 # with √m, and that of a half-sample's fit.
 SIDES, SIDE_PER_ROOT_M, HALF_SAMPLE_SIDE = (160, 480), 20, 80
-# A run of merged gaps spans at most a seventh of the standard deviation of the weights.
-LEAST_RUNS, RUNS_PER_ROOT_M = 251, 16
-# A standard error from this many splits has a relative error of about 1/√(2 · 20) = 16%.
-SPLITS, LEAST_N_FOR_SE = 20, 8
+# A standard error from this many splits has a relative error of about 1/√(2 · 12) = 20%.
+SPLITS, LEAST_N_FOR_SE = 12, 8
+# An interval takes the squared bias to be this many times the variance.
+SQUARED_BIAS = 0.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reconstruction(Stored):
-    """A guess, corrected by what fitting each of its projections changed."""
+class Reconstruction(JointDensity, Stored):
+    """Each part of a guess, with the back-projected departures of the sample from it."""
 
     guess: Any
     m: int
     directions: int
-    _view: PlaneGuess = field(kw_only=True)
-    _points: Array = field(kw_only=True)
-    _sample: Shuffled = field(kw_only=True)
+    _table: Table = field(kw_only=True)
     _guess_was_chosen: bool = field(kw_only=True)
-    _names: tuple[str, ...] = field(kw_only=True)
+    # What `with_m` need not find again.
+    _found: dict[str, Any] = field(kw_only=True, default_factory=dict)
+    _fit_column: ClassVar[Callable[[Sample, Support | None], Any]]
 
     @classmethod
     def _fitted(
         cls,
-        points: Array,
-        columns: list[Sample],
-        names: tuple[str, ...],
+        table: Table,
+        supports: list[Support | None],
         guess: Any,
         m: Any,
         directions: int,
     ) -> Self:
-        size = None if isinstance(m, str) and m == "auto" else _checked_m(m, len(points))
-        directions, chosen = _checked_directions(directions), guess is None
-        if chosen:
-            frame = Frame.of_bulk(points, columns)
-            sample = Shuffled.of(points, columns, frame)
-            stack = choose_guess(sample)
-            guess = view = PlaneGuess(frame, stack.mean, tuple(stack.shares.items()))
-            by_fold = stack.by_fold
+        size = None if isinstance(m, str) and m == "auto" else checked_m(m, table.n)
+        directions, found = _checked_directions(directions), {}
+        if guess is None:
+            found["joining"] = joining = Joining.of_table(table, supports, cls._fit_column)
+            found["rows"], guess = (joining.sample, joining.t), joining.guess
         else:
-            view = plane_view(guess)
-            _refuse_uncovered(points, view)
-            sample = Shuffled.of(points, columns, view.frame)
-            by_fold = [view.components] * len(sample.held_out)
-        if size is None:
-            size = choose_m(sample, by_fold, columns, window_radius(sample.z), directions)
-        return cls(
-            guess,
-            size,
-            directions,
-            _view=view,
-            _points=points,
-            _sample=sample,
-            _guess_was_chosen=chosen,
-            _names=names,
+            refuse_misfit(view_of(guess, table.names), table, supports)
+        fit = cls(
+            guess, 0, directions, _table=table, _guess_was_chosen=bool(found), _found=found
         )
+        return replace(fit, m=fit._chosen_m() if size is None else size)
 
     def __repr__(self) -> str:
         return (
@@ -91,8 +86,8 @@ class Reconstruction(Stored):
 
     @property
     def n(self) -> int:
-        """The number of points fitted."""
-        return len(self._sample.z)
+        """The number of points fitted, or under weights their effective number."""
+        return self._table.n
 
     @property
     def negative_mass(self) -> float:
@@ -100,92 +95,196 @@ class Reconstruction(Stored):
 
         Above about 0.3 the guess is poor, or m too large. It can pass 1.
         """
-        return self._surface.negative_mass
+        surfaces = [
+            (p.share, p.latent) for p in self._parts if isinstance(p.latent, Surface)
+        ]
+        return float(sum(share * surface.negative_mass for share, surface in surfaces))
 
     def with_m(self, m: int) -> Self:
         """The fit of the same points and guess at another `m`."""
-        return replace(self, m=_checked_m(m, self.n))
-
-    def pdf(self, points: ArrayLike) -> Array:
-        """The density at `points`, whose last axis holds the two coordinates."""
-        return np.exp(self.logpdf(points))
-
-    def logpdf(self, points: ArrayLike) -> Array:
-        """The logarithm of `pdf`, finite wherever the guess's is."""
-        return self._view.in_data_units(self._surface.log_density, points)
-
-    def rvs(self, size: Any = None, random_state: Any = None) -> Array:
-        """Random points. `random_state` is a seed or a generator, never the global one."""
-        shape = np.empty(() if size is None else size, dtype=bool).shape
-        z = self._surface.draw(int(np.prod(shape)), np.random.default_rng(random_state))
-        return self._view.frame.restore(z).reshape(*shape, 2)
+        return replace(self, m=checked_m(m, self.n))
 
     def se(self, points: ArrayLike) -> Array:
-        """The standard error of `pdf`, from fits to both halves of 20 random splits.
+        """The standard error of `pdf`, from fits to both halves of 12 random splits.
 
-        Half the difference of two halves' fits varies about as the full fit does. A chosen
-        guess is chosen again in each half, so the first call costs some twenty fits.
-        Bias is not included.
+        Half the difference of two halves' fits varies about as the full fit does. The
+        mixtures of a chosen guess are fitted again to each half, and the errors of the
+        columns' fits are added. Bias is not included.
         """
         at = checked_positions(points)
-        squares = np.zeros(at.shape[:-1])
-        for pair in self._half_fits:
-            first, second = (self._view.in_data_units(h.log_density, at) for h in pair)
-            squares = np.hypot(squares, np.exp(first) - np.exp(second))
-        return squares / (2 * np.sqrt(SPLITS))
+        rows = at.reshape(-1, 2)
+        t, log_slope = coordinates(self._margins, rows)
+        with np.errstate(invalid="ignore"):
+            halves = [
+                np.exp(summed(parts, [part.uncut(t) for part in parts]) + log_slope)
+                for parts in self._half_fits
+            ]
+            errors = list(np.subtract(halves[::2], halves[1::2]) / (2 * np.sqrt(SPLITS)))
+            if self._guess_was_chosen:
+                errors += list(self.pdf(rows) * self._joining.relative_errors(rows))
+        total = np.where(log_slope == -np.inf, 0, np.hypot.reduce(errors, axis=0))
+        return total.reshape(at.shape[:-1])[()]
 
-    def _record(self) -> dict[str, Any]:
-        return {
-            "points": self._points,
-            "guess": self.guess,
-            "chosen": self._guess_was_chosen,
-            "m": self.m,
-            "directions": self.directions,
-            "names": self._names,
-        }
+    def pdf_interval(self, points: ArrayLike, level: float = 0.95) -> Interval:
+        """(low, high) for the true density at each of `points`. It always holds `pdf`.
 
-    @classmethod
-    def _from_record(cls, record: dict[str, Any]) -> Self:
-        chosen = record.pop("chosen")
-        columns = [Sample(Column.of(column)) for column in record["points"].T]
-        return replace(cls._fitted(columns=columns, **record), _guess_was_chosen=chosen)
+        It rests on the automatic fit, whatever your guess and m, and allows for a bias of
+        the usual size. It misses more often at a sharp peak, and at an edge that is no bound.
+        """
+        reach = -ndtri(checked_tail(level)) * np.sqrt(1 + SQUARED_BIAS)
+        pilot, own = self._automatic, self.pdf(points)
+        height, se = pilot.pdf(points), pilot.se(points)
+        # The variance grows with the true height, as that of a count does.
+        with np.errstate(invalid="ignore", divide="ignore"):
+            lift = np.where(se > 0, (reach * se) ** 2 / (2 * height), 0)
+            half = np.hypot(reach * se, lift)
+            low, high = height**2 / (height + lift + half), height + lift + half
+        return np.fmin(low, own)[()], np.fmax(high, own)[()]
 
     @cached_property
-    def _surface(self) -> Surface:
+    def _view(self) -> Joined:
+        return view_of(self.guess, self._table.names)
+
+    @property
+    def _margins(self) -> Any:  # type: ignore[override]
+        return self._view._margins
+
+    @property
+    def _names(self) -> Any:  # type: ignore[override]
+        return self._table.names
+
+    @cached_property
+    def _parts(self) -> Any:  # type: ignore[override]
         side = int(np.clip(SIDE_PER_ROOT_M * np.sqrt(self.m), *SIDES))
-        return self._reconstructed(self._sample, self._view.components, self.m, side)
+        return self._corrected(self._view._parts, slice(None), self.m, side)
+
+    @property
+    def _dots(self) -> Array:
+        return self._rows[0].points
+
+    @property
+    def _rows(self) -> tuple[Shuffled, Array]:
+        """The sample, and its coordinates t."""
+        if "rows" not in self._found:
+            sample = Shuffled.of(self._table)
+            self._found["rows"] = sample, untied(sample, self._margins)[1]
+        return self._found["rows"]
+
+    @property
+    def _joining(self) -> Joining:
+        """The choice of the guess, which is made again if the fit was unpickled."""
+        if "joining" not in self._found:
+            self._found["joining"] = Joining.of(self._rows[0], self._margins)
+        return self._found["joining"]
+
+    @property
+    def _linear_guess(self) -> tuple[Frame, Components]:
+        """A frame of the data, and the mixture in it that the guess is or was made from."""
+        part: Any = self._view._parts[0]
+        if isinstance(self._margins[0], FittedMargin):
+            stack = Stack.of(self._rows[0].points, self._rows[0], int)
+            return stack.frame, stack.mean
+        centre, scales = np.transpose([(m.centre, m.scale) for m in self._margins])
+        return replace(part.frame, centre=centre, scales=scales), part.latent
+
+    @property
+    def _automatic(self) -> "Reconstruction":
+        if "automatic" not in self._found:
+            if self._guess_was_chosen:
+                fit = replace(self, directions=DIRECTIONS)
+                m = self._found.get("m") if self.directions == DIRECTIONS else None
+                fit = fit.with_m(fit._chosen_m() if m is None else m)
+            else:
+                supports = [
+                    m.support() if isinstance(m, FittedMargin) else None
+                    for m in self._margins
+                ]
+                fit = self._fitted(self._table, supports, None, "auto", DIRECTIONS)
+            self._found["automatic"] = (
+                self
+                if (fit.m, fit.directions, fit.guess)
+                == (self.m, self.directions, self.guess)
+                else fit
+            )
+        return self._found["automatic"]
+
+    def _chosen_m(self) -> int:
+        """The best m for the part with the greatest share."""
+        sample, t = self._rows
+        part = max(self._view._parts, key=lambda part: part.share)
+        guesses: list[Any] = [part.latent] * len(sample.held_out)
+        if self._guess_was_chosen:
+            guesses = self._joining.stacks[int(np.argmax(self._joining.shares))].by_fold
+        # Only a fitted margin spreads its ties.
+        limits = [
+            np.inf
+            if isinstance(margin, FittedMargin)
+            else largest_m(column.without_atoms())
+            for margin, column in zip(self._margins, self._table.columns, strict=True)
+        ]
+        m = choose_m(part.whiten(t)[0], sample, guesses, self.directions, min(limits))
+        return self._found.setdefault("m", m) if "m" not in self._found else m
 
     @cached_property
-    def _half_fits(self) -> list[list[Surface]]:
+    def _half_fits(self) -> list[tuple[Part, ...]]:
         if self.n < LEAST_N_FOR_SE:
             raise ValueError(
                 f"A standard error needs {LEAST_N_FOR_SE} points, not {self.n}."
             )
         # The width of the weights goes with 2/m − 1/n, which the halves should share.
         m = round(2 * self.m * self.n / (2 * self.n + self.m))
+        halves = self._rows[0].halves(SPLITS)
+        guesses = [self._view._parts] * len(halves)
+        if self._guess_was_chosen:
+            guesses = self._joining.refitted(halves)
+        return [
+            self._corrected(parts, rows, m, HALF_SAMPLE_SIDE)
+            for parts, rows in zip(guesses, halves, strict=True)
+        ]
 
-        def fitted(half: Shuffled) -> Surface:
-            guess = (
-                choose_guess(half).mean if self._guess_was_chosen else self._view.components
+    def _corrected(
+        self, parts: tuple[Part, ...], rows: Any, m: int, side: int
+    ) -> tuple[Part, ...]:
+        """Each of `parts`, adapted to these `rows` of the sample."""
+        sample, t = self._rows
+
+        def corrected(part: Part) -> Part:
+            guess, (z, _) = part.latent, part.whiten(t[rows])
+            assert isinstance(guess, Components)
+            radius = window_radius(z)
+            sinogram = Sinogram.of(
+                z, sample.weights[rows], guess, radius, self.directions, runs_for(m)
             )
-            return self._reconstructed(half, guess, min(m, len(half.z)), HALF_SAMPLE_SIDE)
+            return replace(
+                part, latent=Window(guess, radius, side).surface(sinogram.departures(m))
+            )
 
-        return [[fitted(half) for half in pair] for pair in self._sample.halves(SPLITS)]
+        return tuple(map(corrected, parts)) if m else parts
 
-    def _reconstructed(
-        self, sample: Shuffled, guess: Components, m: int, side: int
-    ) -> Surface:
-        window = Window(guess, window_radius(self._sample.z), side)
-        if m == 0:
-            return window.unchanged()
-        runs = max(LEAST_RUNS, int(RUNS_PER_ROOT_M * np.sqrt(m)))
-        sinogram = Sinogram.of(sample.z, guess, window.radius, self.directions, runs)
-        return window.surface(sinogram.departures(m))
+    def _record(self) -> dict[str, Any]:
+        return {
+            "points": self._table.points,
+            "names": self._table.names,
+            "weights": self._table.weights,
+            "guess": self.guess,
+            "chosen": self._guess_was_chosen,
+            "m": self.m,
+            "directions": self.directions,
+        }
+
+    @classmethod
+    def _from_record(cls, record: dict[str, Any]) -> Self:
+        table = Table(record["points"], record["names"], record.get("weights"))
+        guess, m, directions = record["guess"], record["m"], record["directions"]
+        if guess is None:
+            return cls._fitted(table, [(-np.inf, np.inf)] * 2, None, m, directions)
+        chosen = record["chosen"] and isinstance(guess._margins[0], FittedMargin)
+        return cls(guess, m, directions, _table=table, _guess_was_chosen=chosen)
 
 
-def _checked_m(m: Any, n: int) -> int:
+def checked_m(m: Any, n: int) -> int:
     if isinstance(m, numbers.Real) and MAX_M < float(m) <= n:
-        raise ValueError(f"m = {m:,} is past the limit of {MAX_M:,} in two dimensions.")
+        raise ValueError(f"m = {m:,} is past the limit of {MAX_M:,} for several columns.")
     return checked_subsample_size(m, n)
 
 
@@ -199,13 +298,3 @@ def _checked_directions(directions: Any) -> int:
             f"{directions!r}. An odd number would treat the two columns differently."
         )
     return int(float(directions))
-
-
-def _refuse_uncovered(points: Array, view: PlaneGuess) -> None:
-    if np.isinf(view.components.degrees).all():
-        refuse_rows(
-            points,
-            view.frame.radii(points) > UNDERFLOW,
-            "so far out that the guess's tail probability underflows",
-            "Check the guess's mean and units, or leave it out.",
-        )

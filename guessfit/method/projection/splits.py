@@ -1,59 +1,66 @@
-"""Random splits of the points that are the same whenever the sample is, in substance."""
+"""Random splits of the rows that are the same whenever the sample is, in substance."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from guessfit.method.core.arrays import Array, Ranks
 from guessfit.method.projection.frame import Frame
-from guessfit.method.sample.sample import Sample
+from guessfit.method.sample.table import Table
 
 FOLDS = 5
 # Splits and starting values come from a fixed stream, so that a fit can be repeated.
 SEED = 0
-# A normal this wide, in rounding steps, cannot make a bump of one rounded value.
-LEAST_SPREAD_IN_STEPS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffled:
-    """Whitened points in an order that owes nothing to the rows, the columns or the units."""
+    """The rows of `table`, in an order that owes nothing to theirs, the columns or the units."""
 
-    z: Array
-    unit: Ranks  # numbered at random; the points of one unit are never split up
-    least_scatter: Array  # what rounding allows a component
+    table: Table
+    points: Array
+    weights: Array
+    unit: Ranks  # numbered at random; the rows of one unit are never split up
+    frame: Frame
 
     @classmethod
-    def of(cls, points: Array, columns: list[Sample], frame: Frame) -> Self:
-        z = frame.whiten(points)
-        z = z[np.argsort(np.linalg.norm(z, axis=1), kind="stable")]
-        is_new = np.diff(z, axis=0).any(axis=1)
+    def of(cls, table: Table, frame: Frame | None = None) -> Self:
+        frame = frame or Frame.of_bulk(table.points, table.weights)
+        weights = np.ones(len(table.points)) if table.weights is None else table.weights
+        order = np.lexsort([weights, frame.radii(table.points)])
+        is_new = np.diff(table.points[order], axis=0).any(axis=1)
         unit: Ranks = np.append(0, np.cumsum(is_new))
         # Rounding makes far more distinct rows than distinct values. Other ties are copies
         # of a row, which must not be on both sides of a split.
-        distinct_values = max(column.column.values.size for column in columns)
+        distinct_values = max(column.column.values.size for column in table.columns)
         if not 4 * FOLDS <= unit[-1] <= 1.5 * distinct_values:
-            unit = np.arange(len(z))
+            unit = np.arange(len(order))
         unit = np.random.default_rng(SEED).permutation(unit[-1] + 1)[unit]
-        order = np.argsort(unit, kind="stable")
-        steps = LEAST_SPREAD_IN_STEPS * np.array([[c.step] for c in columns]) * frame.matrix
-        return cls(z[order], unit[order], steps.T @ steps)
+        order = order[np.argsort(unit, kind="stable")]
+        return cls(table, table.points[order], weights[order], np.sort(unit), frame)
 
-    @property
+    @cached_property
     def held_out(self) -> np.ndarray:
-        """For each fold, which points it holds."""
-        folds = min(FOLDS, len(self.z))
+        """For each fold, which rows it holds."""
+        folds = min(FOLDS, len(self.points))
         return self.unit % folds == np.arange(folds)[:, None]
 
-    def halves(self, splits: int) -> Iterator[tuple[Self, Self]]:
-        """The two halves of each of `splits` random splits."""
-        rng = np.random.default_rng(SEED)
-        for _ in range(splits):
-            first = (rng.permutation(self.unit[-1] + 1) % 2 == 0)[self.unit]
-            yield self._part(first), self._part(~first)
+    @cached_property
+    def axes(self) -> Array:
+        """The columns' axes, with an order and signs that the data give them.
 
-    def _part(self, rows: np.ndarray) -> Self:
-        _, unit = np.unique(self.unit[rows], return_inverse=True)
-        return replace(self, z=self.z[rows], unit=unit)
+        Noise that is laid along these follows a swap of two columns, or a change of sign.
+        """
+        z = np.tanh(self.frame.whiten(self.points[:100]))
+        keys = np.random.default_rng(SEED).normal(size=len(z)) @ z
+        return np.diag(np.copysign(1, keys))[np.argsort(abs(keys))]
+
+    def halves(self, splits: int) -> np.ndarray:
+        """Which rows each half of `splits` random splits holds, with the two in turn."""
+        rng = np.random.default_rng(SEED)
+        first = [
+            (rng.permutation(self.unit[-1] + 1) % 2 == 0)[self.unit] for _ in range(splits)
+        ]
+        return np.array([half for rows in first for half in (rows, ~rows)])

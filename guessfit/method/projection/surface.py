@@ -1,13 +1,14 @@
 """The guess plus the back-projected departures from it, made into a density."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import optimize
+from scipy.interpolate import CubicSpline
 
 from guessfit.method.core.arrays import Array
-from guessfit.method.projection.guess import Components
+from guessfit.method.projection.components import Components, even_points
 from guessfit.method.projection.radon import ramp_filtered, smeared
 from guessfit.method.projection.sinogram import CELLS, cell_edges
 
@@ -52,10 +53,6 @@ class Window:
     def fading(self, z: Array) -> Array:
         inside = (1 - np.linalg.norm(z, axis=1) / self.radius) / (1 - CORE)
         return np.sin(np.pi / 2 * inside.clip(0, 1)) ** 2
-
-    def unchanged(self) -> "Surface":
-        """The guess itself."""
-        return Surface(self, np.zeros((1, CELLS)), level=0.0, mass=1.0, negative_mass=0.0)
 
     def surface(self, departures: Array) -> "Surface":
         """The density whose projections depart from the guess's by about `departures`.
@@ -114,6 +111,49 @@ class Surface:
                 z[added], kept[added] = window.nodes[cells] + within, True
             found = np.concatenate([found, z[kept]])
         return found
+
+    @np.errstate(divide="ignore")
+    def log_density_along(self, direction: Array, s: Array) -> Array:
+        """That of the guess's projection, with the change summed across the window."""
+        radius, result = (
+            self.window.radius,
+            self.window.guess.log_density_along(direction, s),
+        )
+        inside = abs(s) < radius
+        lines = np.linspace(-radius, radius, 2 * CELLS + 1)
+        if (key := direction.tobytes()) not in self._sums:
+            across = np.array([-direction[1], direction[0]])
+            z = (
+                lines[:, None, None] * direction + _centres(radius)[:, None] * across
+            ).reshape(-1, 2)
+            changes = np.maximum(
+                self._change(z), (FLOOR - 1) * np.exp(self.window.guess.log_density(z))
+            )
+            self._sums[key] = changes.reshape(lines.size, -1).mean(axis=1) * 2 * radius
+        heights = np.exp(result[inside]) + CubicSpline(lines, self._sums[key])(s[inside])
+        result[inside] = np.maximum(np.log(heights.clip(0)), result[inside] + np.log(FLOOR))
+        return result - np.log(self.mass)
+
+    def nodes(self, power: int, axes: Array) -> tuple[Array, Array]:
+        """Draws from the guess and from all over the window, weighted to stand for this."""
+        (drawn, _), radius = self.window.guess.nodes(power, axes), self.window.radius
+        even = radius * (2 * even_points(2, power) - 1) @ axes
+        z = np.concatenate([drawn, even])
+        log_guess = self.window.guess.log_density(z)
+        offered = np.exp(log_guess) + (abs(z) < radius).all(axis=1) / (2 * radius) ** 2
+        return z, np.exp(self.log_density(z, log_guess)) / offered / len(drawn)
+
+    def projected(self, matrix: Array) -> "Surface":
+        """The density of z @ `matrix`, which can only swap the two coordinates."""
+        # The swap takes the angle φ to π/2 − φ, and an angle below 0 shows a mirror image.
+        j = len(self.filtered) // 2 - np.arange(len(self.filtered))
+        filtered = np.where(j[:, None] < 0, self.filtered[j, ::-1], self.filtered[j])
+        window = replace(self.window, guess=self.window.guess.projected(matrix))
+        return replace(self, window=window, filtered=filtered)
+
+    @cached_property
+    def _sums(self) -> dict[bytes, Array]:
+        return {}
 
     def _change(self, z: Array) -> Array:
         change = np.nan_to_num(self.window.fading(z))

@@ -9,6 +9,7 @@ from scipy import stats
 from guessfit.method.core.arrays import Array
 from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
+from guessfit.method.sample.table import Table
 
 # A smaller atom makes no peak to speak of.
 LEAST_SHARE_SHOWN = 0.02
@@ -16,7 +17,7 @@ LEAST_SHARE_SHOWN = 0.02
 CODE_DISTANCE = 5
 # A fit has failed if its cdf misses the sample's by this, beyond what chance and ties allow.
 LARGEST_MISS = 0.05
-# A margin in the plane is smoothed more, and its cdf is read off this many draws.
+# A margin of several columns is smoothed more, and its cdf is read off this many draws.
 LARGEST_MARGINAL_MISS, MARGINAL_DRAWS = 0.15, 2000
 
 
@@ -74,7 +75,19 @@ def about_fit(
         )
 
 
-def about_margins(estimate: Any, columns: list[Sample]) -> Iterator[str]:
-    """`about_fit` for a bivariate estimate, judged by its two margins."""
-    for draws, sample in zip(estimate.rvs(MARGINAL_DRAWS, 0).T, columns, strict=True):
-        yield from about_fit(stats.ecdf(draws).cdf.evaluate, sample, LARGEST_MARGINAL_MISS)
+def about_table(estimate: Any, table: Table, judges_guess: bool) -> Iterator[str]:
+    """`about_sample` for each column, and `about_fit` for the first margin that fails it."""
+    for name, column, margin in zip(
+        table.names, table.columns, estimate._margins, strict=True
+    ):
+        for message in about_sample(column, atoms_are_peaks=not margin.atoms):
+            yield f"In the column {name!r}: {message}"
+    if judges_guess:
+        for draws, column in zip(
+            estimate.rvs(MARGINAL_DRAWS, 0).T, table.columns, strict=True
+        ):
+            for message in about_fit(
+                stats.ecdf(draws).cdf.evaluate, column, LARGEST_MARGINAL_MISS
+            ):
+                yield message
+                return

@@ -104,6 +104,22 @@ def checked_column(
     x: ArrayLike, weights: ArrayLike | None, counts: ArrayLike | None, nan_policy: NanPolicy
 ) -> tuple[Array, Column]:
     """The values that count, in their order, and their column."""
+    if weights is None and counts is None:
+        values = checked_sample(x, nan_policy)
+        return values, Column.of(values)
+    refuse_other_index(x, weights, counts)
+    values, amounts = checked_amounts(x, weights, counts, nan_policy)
+    if weights is None:
+        return values, Column.of(values, amounts)
+    column = Column.of(values, weights=None if amounts.min() == 1 else amounts)
+    _refuse_one_heavy_value(column)
+    return values, column
+
+
+def checked_amounts(
+    x: Any, weights: Any, counts: Any, nan_policy: NanPolicy
+) -> tuple[Array, Array]:
+    """The rows of `x` that have a weight or a count, and those. The largest weight is 1."""
     if weights is not None and counts is not None:
         raise ValueError(
             "Give weights or counts, not both. Counts say how often each value was seen, "
@@ -113,18 +129,25 @@ def checked_column(
         values, amounts = _paired(x, weights, "weights", nan_policy)
         # Scaling keeps the squares finite, and rounding takes out the trace of the scale.
         digits, powers = np.frexp(amounts / amounts.max())
-        amounts = np.ldexp(digits.round(12), powers).clip(1e-100)
-        column = Column.of(values, weights=None if amounts.min() == 1 else amounts)
-        _refuse_one_heavy_value(column)
-        return values, column
-    if counts is None:
-        values = checked_sample(x, nan_policy)
-        return values, Column.of(values)
+        return values, np.ldexp(digits.round(12), powers).clip(1e-100)
     values, amounts = _paired(x, counts, "counts", nan_policy)
     refuse_any(amounts, amounts % 1 != 0, "fractional in counts", "Pass them as weights=.")
     if amounts.sum() > MAX_TOTAL_COUNT:
         raise ValueError(f"The counts add up to more than the limit, {MAX_TOTAL_COUNT:,}.")
-    return values, Column.of(values, amounts)
+    return values, amounts
+
+
+def refuse_other_index(x: Any, weights: Any, counts: Any) -> None:
+    """Refuse weights or counts whose pandas index is not that of the sample."""
+    name, amounts = ("counts", counts) if weights is None else ("weights", weights)
+    labelled = all(
+        hasattr(getattr(column, "index", None), "equals") for column in (x, amounts)
+    )
+    if labelled and len(x) == len(amounts) and not x.index.equals(amounts.index):
+        raise ValueError(
+            f"The sample and the {name} have different pandas indexes, so their rows may not "
+            "match. Take both from one table, or pass .to_numpy() to pair them by position."
+        )
 
 
 def _refuse_one_heavy_value(column: Column) -> None:
@@ -144,14 +167,6 @@ def _paired(x: Any, amounts: Any, name: str, nan_policy: NanPolicy) -> tuple[Arr
     if values.size != sizes.size:
         raise ValueError(
             f"There are {sizes.size:,} {name} for {values.size:,} values. Give one for each."
-        )
-    labelled = all(
-        hasattr(getattr(column, "index", None), "equals") for column in (x, amounts)
-    )
-    if labelled and not x.index.equals(amounts.index):
-        raise ValueError(
-            f"The sample and the {name} have different pandas indexes, so their rows may not "
-            "match. Take both from one table, or pass .to_numpy() to pair them by position."
         )
     used = ~(masked | also_masked) & (sizes != 0)
     if nan_policy == "omit":

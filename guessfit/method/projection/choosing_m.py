@@ -1,0 +1,56 @@
+"""Chooses the m of the projections by cross-validation."""
+
+import numpy as np
+from scipy.special import softmax
+
+from guessfit.method.choice.tuning import Tuning
+from guessfit.method.core.arrays import Array
+from guessfit.method.projection.components import Components
+from guessfit.method.projection.sinogram import Sinogram
+from guessfit.method.projection.splits import Shuffled
+from guessfit.method.projection.stacking import is_over
+from guessfit.method.projection.surface import Window, window_radius
+
+# The side of the grid for masses, and the runs of gaps, while m is being chosen.
+COARSE_SIDE, COARSE_RUNS = 96, 201
+# No more held-out points than this are scored in one fold.
+MAX_SCORED = 10_000
+# This over n is added to a held-out density. Without it, a few points in the far tails
+# would choose m, though projections can do little there.
+CUSHION = 1.0
+# With more negative mass than this, the reconstruction is mostly streaks.
+MOST_NEGATIVE = 1.0
+# The weight of an m is proportional to exp(held-out log likelihood / TEMPERATURE).
+TEMPERATURE = 1.5
+
+
+def choose_m(
+    z: Array, sample: Shuffled, guesses: list[Components], directions: int, largest: float
+) -> int:
+    """The mean m, weighted by how well each reconstruction predicts held-out points.
+
+    `z` holds the rows of `sample`, whitened, and `guesses` has one guess for each fold.
+    """
+    folds, counts, radius, n = [], [], window_radius(z), sample.table.n
+    for guess, held in zip(guesses, sample.held_out, strict=True):
+        tested, weights = z[held][:MAX_SCORED], sample.weights[~held]
+        sinogram = Sinogram.of(z[~held], weights, guess, radius, directions, COARSE_RUNS)
+        window = Window(guess, radius, COARSE_SIDE)
+        folds.append((window, sinogram, tested, guess.log_density(tested)))
+        counts.append(sample.weights[held][:MAX_SCORED])
+        largest = min(largest, sinogram.runs.n)
+    rungs = [m for m in Tuning().ladder if m <= largest]
+    scores: list[float] = []
+    for m in rungs:
+        surfaces = [
+            window.surface(sinogram.departures(m)) for window, sinogram, *_ in folds
+        ]
+        if max(surface.negative_mass for surface in surfaces) > MOST_NEGATIVE:
+            break
+        logs = [s.log_density(*fold[2:]) for s, fold in zip(surfaces, folds, strict=True)]
+        cushioned = np.logaddexp(np.concatenate(logs), np.log(CUSHION / n))
+        scores.append(cushioned @ np.concatenate(counts))
+        # Small values of m change too little to show where the scores are heading.
+        if is_over(scores) and m >= np.sqrt(n):
+            break
+    return round(float(softmax(np.divide(scores, TEMPERATURE)) @ rungs[: len(scores)]))
