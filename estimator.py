@@ -706,7 +706,7 @@ def fit_multivariate(
         mixtures, as in `fit_bivariate`. Those are then blended with the bent densities, in
         the shares that best predict held-out rows.
     m
-        The size of the subsamples in each bend, by default 1.3 √n. 0 gives the guess itself.
+        The size of the subsamples in each bend, by default 4√n. 0 gives the guess itself.
     bends
         How many bends are made. By default it is chosen by cross-validation.
     support, weights, counts, nan_policy
@@ -716,7 +716,7 @@ def fit_multivariate(
     --------
     >>> rows = np.random.default_rng(0).exponential(size=(50, 3))
     >>> fit_multivariate(rows, stats.multivariate_normal([1, 1, 1]), bends=4)
-    MultivariateEstimate(n=50, columns=3, m=9, bends=4, guess=normal)
+    MultivariateEstimate(n=50, columns=3, m=28, bends=4, guess=normal)
     """
     table = checked_rows(rows, nan_policy, weights, counts, MAX_COLUMNS)
     supports = checked_supports(support, table)

@@ -204,7 +204,10 @@ HELD_OUT_SHAPES: dict[str, Any] = {
     ),
     "cross": Mixed(
         [1, 1],
-        [Bent(stats.logistic(), stats.logistic(0, 0.3), lambda x, k=k: k * x) for k in (-1, 1)],
+        [
+            Bent(stats.logistic(), stats.logistic(0, 0.3), lambda x, k=k: k * x)
+            for k in (-1, 1)
+        ],
     ),
     "horseshoe": Polar(stats.lognorm(0.18), stats.beta(1.5, 1.5, -2.5, 5)),
     "cubic": Bent(stats.norm(), stats.t(5, 0, 0.6), lambda x: x**3 / 3 - x),
@@ -227,7 +230,9 @@ def _equicorrelated(width: int, correlation: float) -> Array:
 
 def _moved(centre: list[float], sds: list[float], leak: float) -> Blended:
     """A cluster with logistic tails about `centre`, before it is sheared."""
-    return Blended([stats.logistic(c, 0.55 * s) for c, s in zip(centre, sds, strict=True)], leak)
+    return Blended(
+        [stats.logistic(c, 0.55 * s) for c, s in zip(centre, sds, strict=True)], leak
+    )
 
 
 # The constants of the fit of more columns were set on these.
@@ -243,7 +248,9 @@ SOLIDS: dict[str, Any] = {
             _moved([-2, 3, 2, 2], [1, 0.4, 0.6, 0.5], 0.1),
         ],
     ),
-    "sources, 4": Blended([stats.expon(), stats.uniform(0, 3), stats.laplace(), stats.dgamma(3)], 0.5),
+    "sources, 4": Blended(
+        [stats.expon(), stats.uniform(0, 3), stats.laplace(), stats.dgamma(3)], 0.5
+    ),
     "gammas, 5": Clayton(1, [stats.gamma(a) for a in (1, 2, 3, 1.5, 5)]),
     "lognormal, 3": Exponentiated(
         stats.multivariate_normal(np.zeros(3), 0.7 * _equicorrelated(3, 0.6))

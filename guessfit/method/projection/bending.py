@@ -25,7 +25,7 @@ from guessfit.method.sample.table import Table
 from guessfit.storage import Stored
 
 # A bend's m is this times √n.
-M_PER_ROOT_N = 1.3
+M_PER_ROOT_N = 4
 # The search ends at so many bends a column, or after so many a column without a gain.
 BENDS_PER_COLUMN, PATIENCE_PER_COLUMN = 25, 2
 MAX_BENDS = 1000
@@ -33,7 +33,7 @@ MAX_BENDS = 1000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bending(JointDensity, Stored):
-    """A sum of parts: those of `guess`, and those in which bends adapt a normal density."""
+    """The parts of `guess`, beside parts in which bends adapt a normal density."""
 
     guess: Any
     m: int
@@ -53,7 +53,11 @@ class Bending(JointDensity, Stored):
         progress: Callable[[], Any],
     ) -> Self:
         is_auto = isinstance(m, str) and m == "auto"
-        m = round(M_PER_ROOT_N * np.sqrt(table.n)) if is_auto else checked_m(m, table.n)
+        m = (
+            min(round(M_PER_ROOT_N * np.sqrt(table.n)), table.n)
+            if is_auto
+            else checked_m(m, table.n)
+        )
         count = _checked_bends(bends)
         if guess is None:
             joining = Joining.of_table(table, supports, fit_column, progress)
@@ -65,7 +69,7 @@ class Bending(JointDensity, Stored):
         (part, *_), sample = view._parts, Shuffled.of(table)
         if repr(view) != "normal" or part.charts[0].steps:
             raise TypeError(
-                "Bends start from a normal guess. Give a scipy.stats.multivariate_normal, or none."
+                "The guess must be a scipy.stats.multivariate_normal, or left out."
             )
         refuse_misfit(view, table, supports)
         z, _ = part.whiten(untied(sample, view._margins)[1])
@@ -174,15 +178,16 @@ def _cross_validated(
 def _stacked(
     joining: Joining, m: int, count: int | None, progress: Callable[[], Any]
 ) -> tuple[Part, ...]:
-    """The mixtures and the bends of each scale, in the shares that best predict held-out rows."""
+    """The mixtures and bends of each scale, in the shares that best predict held-out rows."""
     if count == 0 or m == 0:
         return joining.guess._parts
     parts, logs = list(joining.parts), list(joining.held_out_logs)
     for part in joining.parts:
         z, log_factor = part.whiten(joining.t)
         bent, held_out = _cross_validated(z, joining.sample, m, count, progress)
-        parts.append(replace(part, latent=bent))
-        logs.append(held_out + log_factor[:MAX_SCORED])
+        if bent.chains[0]:
+            parts.append(replace(part, latent=bent))
+            logs.append(held_out + log_factor[:MAX_SCORED])
     shares = stacking_shares(np.array(logs), joining.sample.weights[:MAX_SCORED])
     return tuple(
         replace(p, share=s) for p, s in zip(parts, shares.tolist(), strict=True) if s

@@ -1,7 +1,7 @@
-"""Turns a cloud of points normal, by adapting the normal guess along one direction at a time."""
+"""Turns a cloud normal, by adapting the normal guess along one direction at a time."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -77,15 +77,14 @@ class Bent(Stored, kind="bent"):
         return np.logaddexp.reduce(logs, axis=0) - np.log(len(logs))
 
     def log_density_along(self, direction: Array, s: Array) -> Array:
-        key = direction.tobytes()
-        if key not in (found := vars(self).setdefault("_projections", {})):
-            found[key] = self.projected(direction[:, None]).along(np.ones(1))
-        return found[key].logpdf(s)
+        if (key := direction.tobytes()) not in self._projections:
+            self._projections[key] = self.projected(direction[:, None])
+        return self._projections[key].log_density_along(np.ones(1), s)
 
     def projected(self, matrix: Array) -> Components:
         """Close to the distribution of z @ `matrix`, which has no closed form."""
-        z, weights = self.nodes(MARGINAL_POWER, self.axes)
-        counts, rng = len(z) * weights[None], np.random.default_rng(SEED)
+        z = self._draws
+        counts, rng = np.ones((1, len(z))), np.random.default_rng(SEED)
         return trained(z @ matrix, counts, MARGINAL_SIZE, np.inf, rng)[0]
 
     def draw(self, size: int, rng: np.random.Generator) -> Array:
@@ -95,6 +94,14 @@ class Bent(Stored, kind="bent"):
         cube = even_points(len(axes) + 1, power)
         z = self._unbent(cube[:, 0], ndtri(cube[:, 1:]) @ axes)
         return z, np.full(len(z), 1 / len(z))
+
+    @cached_property
+    def _projections(self) -> dict[bytes, Components]:
+        return {}
+
+    @cached_property
+    def _draws(self) -> Array:
+        return self.nodes(MARGINAL_POWER, self.axes)[0]
 
     def _unbent(self, uniform: Array, z: Array) -> Array:
         for k, chain in enumerate(self.chains):
@@ -119,7 +126,7 @@ def least_normal_direction(
     z, weights = z[start : start + JUDGED_ROWS], weights[start : start + JUDGED_ROWS]
     weights, (values, slopes) = weights / weights.sum(), _tables(m)
 
-    def judged(directions: Array) -> tuple[Array, Array, Array]:
+    def judged(directions: Array) -> tuple[Array, Array, np.ndarray]:
         """Each direction's index and components, and the cell of each point along it."""
         places = ((directions @ z.T).clip(-REACH, REACH - 1e-9) + REACH) / CELL
         cells = places.astype(np.int64)

@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.arrays import Array
-from guessfit.method.projection.components import Components
+from guessfit.method.projection.part import Part
 from guessfit.method.projection.sinogram import Sinogram
 from guessfit.method.projection.splits import Shuffled
 from guessfit.method.projection.stacking import is_over
@@ -20,19 +20,29 @@ MAX_SCORED = 10_000
 CUSHION = 1.0
 # With more negative mass than this, the reconstruction is mostly streaks.
 MOST_NEGATIVE = 1.0
-# The weight of an m is proportional to exp(held-out log likelihood / TEMPERATURE).
+# For a given guess, m is a mean in which each weight is
+# proportional to exp(held-out log likelihood / TEMPERATURE).
 TEMPERATURE = 1.5
+# A chosen guess seldom leaves anything to find, so there an m must gain this times log(1 + m).
+PRICE = 1.0
 
 
 def choose_m(
-    z: Array, sample: Shuffled, guesses: list[Components], directions: int, largest: float
+    t: Array,
+    sample: Shuffled,
+    parts: list[Part],
+    directions: int,
+    largest: float,
+    is_chosen: bool,
 ) -> int:
-    """The mean m, weighted by how well each reconstruction predicts held-out points.
+    """The m at which the reconstruction best predicts held-out points.
 
-    `z` holds the rows of `sample`, whitened, and `guesses` has one guess for each fold.
+    `t` holds the coordinates of `sample`, and `parts` has one guess for each fold.
     """
-    folds, counts, radius, n = [], [], window_radius(z), sample.table.n
-    for guess, held in zip(guesses, sample.held_out, strict=True):
+    folds, counts, n = [], [], sample.table.n
+    for part, held in zip(parts, sample.held_out, strict=True):
+        guess, (z, _) = part.mixture, part.whiten(t)
+        radius = window_radius(z)
         tested, weights = z[held][:MAX_SCORED], sample.weights[~held]
         sinogram = Sinogram.of(z[~held], weights, guess, radius, directions, COARSE_RUNS)
         window = Window(guess, radius, COARSE_SIDE)
@@ -50,7 +60,10 @@ def choose_m(
         logs = [s.log_density(*fold[2:]) for s, fold in zip(surfaces, folds, strict=True)]
         cushioned = np.logaddexp(np.concatenate(logs), np.log(CUSHION / n))
         scores.append(cushioned @ np.concatenate(counts))
-        # Small values of m change too little to show where the scores are heading.
-        if is_over(scores) and m >= np.sqrt(n):
+        # Under a poor guess, a small m changes too little to show where the scores are heading.
+        if is_over(scores) and (is_chosen or m >= np.sqrt(n)):
             break
-    return round(float(softmax(np.divide(scores, TEMPERATURE)) @ rungs[: len(scores)]))
+    tried = rungs[: len(scores)]
+    if is_chosen:
+        return tried[np.argmax(scores - PRICE * np.log1p(tried))]
+    return round(float(softmax(np.divide(scores, TEMPERATURE)) @ tried))

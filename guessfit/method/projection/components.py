@@ -19,7 +19,7 @@ from guessfit.method.projection.quadratics import matrix_power, monomials, quadr
 from guessfit.storage import Stored
 
 NEGLIGIBLE_BEYOND = 7.5  # standard deviations
-LEAST_KNOTS, KNOTS_PER_COMPONENT = 200, 4
+KNOTS = 300
 
 
 @cache
@@ -169,8 +169,7 @@ class ProjectedGuess(InvertedNumerically, Stored, kind="projected guess"):
     def knots(self) -> Array:
         """Increasing points between which the density changes little."""
         near = np.sort((self.means + np.outer(np.linspace(-6, 6, 25), self.scales)).ravel())
-        size = max(LEAST_KNOTS, KNOTS_PER_COMPONENT * self.weights.size)
-        inner = np.interp(np.linspace(0, near.size - 1, size), np.arange(near.size), near)
+        inner = np.interp(np.linspace(0, near.size - 1, KNOTS), np.arange(near.size), near)
         outer = np.geomspace(0.1, 1e12, 60)
         return np.concatenate([near[0] - outer[::-1], inner, near[-1] + outer])
 

@@ -14,8 +14,9 @@ BATCH, GROWTH = 3000, 3
 FARTHEST = 1e5
 # Each component is drawn toward the components' typical scatter by this many points a column.
 PRIOR_POINTS = 1.0
-# No component is narrower than this, whatever lies on a line.
-LEAST_SD = 1e-6
+# No component is narrower than this, whatever lies on a line. With about FEW_ROWS rows for
+# each column, a thin cloud may be chance, and none is narrower than the frame.
+LEAST_SD, FEW_ROWS = 1e-6, 1.5
 # A wide Cauchy density takes the points that no component should reach for.
 RESERVE_POINTS, RESERVE_SCALE = 0.25, 2.0
 # Starting centres are chosen as if no point's squared distance were above this a column.
@@ -31,13 +32,14 @@ def trained(
     (n, width), z = z.shape, z.clip(-FARTHEST, FARTHEST)
     reserve, prior = Components.standard(width, 1.0, RESERVE_SCALE), PRIOR_POINTS * width
     in_reserve, totals = np.exp(reserve.log_density(z)), counts.sum(axis=1, keepdims=True)
+    floor = least_variance(n, width) * np.eye(width)
     means, scatters = _start(z[:BATCH], counts[:, :BATCH] + 1e-9, size, rng)
     weights, start = np.full((len(counts), size), 0.99 / size), 0
     for left in range(EM_STEPS)[::-1]:
         batch = min(n, max(BATCH, n // GROWTH**left))
         start = start % (n - batch + 1)
         rows, start = slice(start, start + batch), start + batch
-        scatters = scatters + LEAST_SD**2 * np.eye(width)
+        scatters = scatters + floor
         precisions = np.linalg.inv(scatters)
         forms = quadratic_form(means, precisions)
         top = Components.standard(width, degrees).log_density(np.zeros((1, width)))
@@ -54,9 +56,14 @@ def trained(
         shares = weights / weights.sum(axis=1, keepdims=True)
         typical = np.linalg.inv(np.einsum("fk,fkij->fij", shares, precisions))
         scatters = (spread + prior * typical[:, None]) / (members + prior)[..., None, None]
-    scatters = (scatters + scatters.mT) / 2 + LEAST_SD**2 * np.eye(width)
+    scatters = (scatters + scatters.mT) / 2 + floor
     fits = map(Components, weights, means, scatters, np.full(weights.shape, degrees))
     return [Components.pooled([1, 1 - fit.weights.sum()], [fit, reserve]) for fit in fits]
+
+
+def least_variance(n: int, width: int) -> float:
+    """The least that `n` whitened rows can show, in any direction."""
+    return float(np.clip((FEW_ROWS * width / n) ** 4, LEAST_SD**2, 1))
 
 
 def _sums(

@@ -41,6 +41,8 @@ class _PlaneGuess(Stored, kind="plane guess"):
 def view_of(guess: Any, names: tuple[str, ...]) -> Joined:
     """`guess` as a mixture, whitened so that a normal one is N(0, I) as §3.9 asks."""
     view = guess if isinstance(guess, Joined) else _of_scipy(guess)
+    if not view._shares:
+        raise TypeError("A marginal cannot be a guess. Pass a bivariate estimate's .guess.")
     if len(view._margins) != len(names):
         raise ValueError(
             f"The guess is in {len(view._margins)} dimensions, and the data in {len(names)}."
@@ -60,7 +62,7 @@ def refuse_misfit(view: Joined, table: Table, supports: list[Support | None]) ->
     outside = ((points < low) | (points > high)).any(axis=1)
     refuse_rows(points, outside, "outside the guess's support", "Leave the guess out.")
     part = view._parts[0]
-    if isinstance(part.latent, Components) and np.isinf(part.latent.degrees).all():
+    if np.isinf(part.mixture.degrees).all():
         z, _ = part.whiten(coordinates(view._margins, points)[0])
         refuse_rows(
             points,

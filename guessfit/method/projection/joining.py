@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, log_expit, ndtri_exp
+from scipy.special import expit
 
 from guessfit.method.core.arrays import Array, log_sum_exp
 from guessfit.method.core.support import Support
@@ -21,7 +21,7 @@ from guessfit.method.projection.margins import FittedMargin
 from guessfit.method.projection.part import Part
 from guessfit.method.projection.splits import Shuffled
 from guessfit.method.projection.stacking import MAX_SCORED, Stack, stacking_shares
-from guessfit.method.projection.ties import untied
+from guessfit.method.projection.ties import normal_scores, untied
 from guessfit.method.projection.warp import Chain, Squeeze, Warp, log_logistic
 from guessfit.method.sample.sample import Sample
 from guessfit.method.sample.table import Table
@@ -29,9 +29,9 @@ from guessfit.method.sample.table import Table
 SCALES = ("", " on scores")
 # The shares in the margins that are tried for the columns' fits, which always keep the tails.
 FITS_SHARES = (0.02, 0.5, 1.0)
-# A mixture's copula turns 0 or infinite at the sides of its cube. So the probability of about
-# EDGE_ROWS rows is cut off beyond an edge of the data, and that of FAR at any other end.
-EDGE_ROWS, MOST_CUT, FAR = 1.0, 0.02, 1e-9
+# A mixture's copula turns 0 or infinite at the sides of its cube. So of d columns, each loses a
+# probability of EDGE/(d√n) beyond an edge of the data, and one of FAR at any other end.
+EDGE, MOST_CUT, FAR = 1.0, 0.04, 1e-9
 # A column's fit is compared with the mixture's margin at these log odds, among others.
 ODDS = np.sinh(np.linspace(-3.9, 3.9, 200))
 # The noise of a column's fit is averaged over so many of its quantiles.
@@ -68,9 +68,7 @@ class Joining:
         progress: Callable[[], Any] = int,
     ) -> Self:
         points, t = untied(sample, margins)
-        # No row should lie further out than the rest, only because it lies on a bound.
-        far = np.log(100 * len(t))
-        scores = -np.sign(t) * ndtri_exp(log_expit(-abs(t).clip(max=far)))
+        scores = normal_scores(t)
         # On the raw scale an atom would be a line, which no mixture can follow.
         raw = np.where([bool(margin.atoms) for margin in margins], scores, points)
         return cls(
@@ -109,6 +107,12 @@ class Joining:
         """For each scale, the log density of each scored t when its fold is left out."""
         return self._best[2]
 
+    @property
+    def leading_by_fold(self) -> list[Part]:
+        """The part with the greatest share, as it is without each fold."""
+        k, scale = FITS_SHARES.index(self.fits_share), int(np.argmax(self.shares))
+        return [candidates[k][scale] for candidates in self._by_fold]
+
     def joined(self, mixtures: list[Components]) -> list[Part]:
         """The parts that the choice makes of one mixture on each scale."""
         (parts,) = self._candidates(mixtures, [self.fits_share])
@@ -139,14 +143,20 @@ class Joining:
         )
 
     @cached_property
+    def _by_fold(self) -> list[list[list[Part]]]:
+        """The parts without each fold, for each of the FITS_SHARES."""
+        pairs = zip(*(stack.by_fold for stack in self.stacks), strict=True)
+        return [list(self._candidates(list(pair), list(FITS_SHARES))) for pair in pairs]
+
+    @cached_property
     def _best(self) -> tuple[float, Array, Array]:
         t, counts = self.t[:MAX_SCORED], self.sample.weights[:MAX_SCORED]
         logs = np.empty((len(FITS_SHARES), len(SCALES), len(t)))
-        for k, held in enumerate(self.sample.held_out[:, :MAX_SCORED]):
-            mixtures = [stack.by_fold[k] for stack in self.stacks]
+        for candidates, held in zip(
+            self._by_fold, self.sample.held_out[:, :MAX_SCORED], strict=True
+        ):
             logs[..., held] = [
-                [part.uncut(t[held]) for part in parts]
-                for parts in self._candidates(mixtures, list(FITS_SHARES))
+                [part.uncut(t[held]) for part in parts] for parts in candidates
             ]
         shares = [stacking_shares(pair, counts) for pair in logs]
         with np.errstate(divide="ignore"):
@@ -246,7 +256,7 @@ class Joining:
 
     @cached_property
     def _squeezes(self) -> list[Squeeze]:
-        cut = min(EDGE_ROWS / self.sample.table.n, MOST_CUT)
+        cut = min(EDGE / np.sqrt(self.sample.table.n), MOST_CUT) / len(self.margins)
         return [
             Squeeze(
                 *(

@@ -3,7 +3,7 @@
 import numbers
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -141,24 +141,30 @@ class JointDensity:
 
         So the region where `pdf` is higher is the smallest that holds that share.
         """
-        return np.exp(self._log_level(share))
-
-    def _log_level(self, share: ArrayLike) -> Array:
         shares, (_, weights, logs) = np.asarray(share, dtype=float), self._cloud
         if not np.all((shares > 0) & (shares < 1)):
             raise ValueError(f"share must lie strictly between 0 and 1, not {share!r}.")
-        return np.quantile(logs, 1 - shares, weights=weights, method="inverted_cdf")
+        return np.exp(np.quantile(logs, 1 - shares, weights=weights, method="inverted_cdf"))
 
-    def plot(self, ax: "Axes | None" = None, *, color: Any = None) -> Any:
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        color: Any = None,
+        log: bool | Literal["auto"] = "auto",
+    ) -> Any:
         """Draw the contours that hold 25, 50, 75 and 95% of the mass, and any points.
 
         The axes take the columns' names, and an atom is a line with its share. For more
         than two columns, `ax` is a square array of axes, and so is the result: each
         column's marginal lies on the diagonal, and each pair's below it.
+
+        With `log`, positive columns get logarithmic axes, and the contours are those of the
+        logarithms' density. By default a very skewed column gets one, if the axes are empty.
         """
         from guessfit.figures.plane import draw_joint
 
-        return draw_joint(self, ax, color)
+        return draw_joint(self, ax, color, log)
 
     @property
     def _dots(self) -> Array:

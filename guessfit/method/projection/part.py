@@ -7,6 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from guessfit.method.core.arrays import Array
+from guessfit.method.projection.components import Components
 from guessfit.method.projection.frame import Frame
 from guessfit.method.projection.warp import Chain
 from guessfit.storage import Stored
@@ -41,6 +42,12 @@ class Part(Stored, kind="part"):
     frame: Frame
     latent: Latent
     axes: Array
+
+    @property
+    def mixture(self) -> Components:
+        """The `latent` density of a guess."""
+        assert isinstance(self.latent, Components)
+        return self.latent
 
     def whiten(self, t: Array) -> tuple[Array, Array]:
         """z, and the log of the factor by which a density of z becomes one of t."""
@@ -102,7 +109,7 @@ class Part(Stored, kind="part"):
     def _spread(self, power: int) -> tuple[Array, Array, np.ndarray]:
         z, weights = self.latent.nodes(power, self.axes)
         t = self._restore(z)
-        return t, weights, np.isfinite(t).all(axis=1)
+        return t, weights, np.isfinite(t.sum(axis=1))
 
     def _restore(self, z: Array) -> Array:
         return np.transpose(list(map(Chain.inverse, self.charts, self.frame.restore(z).T)))

@@ -14,7 +14,7 @@ def monomials(z: Array) -> Array:
     return rows[first] * rows[second]
 
 
-def quadratic_form(means: Array, precisions: Array) -> Array:
+def quadratic_form(means: Array, precisions: np.ndarray) -> Array:
     """The coefficients of the `monomials` in (z − mean)′ precision (z − mean)."""
     first, second = _pairs(means.shape[-1])
     pulled = (precisions @ means[..., None])[..., 0]

@@ -1,7 +1,6 @@
 """A guess in the plane, corrected by what fitting each of its projections changed."""
 
 import numbers
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -29,7 +28,6 @@ from guessfit.method.projection.stacking import Stack
 from guessfit.method.projection.surface import Surface, Window, window_radius
 from guessfit.method.projection.ties import untied
 from guessfit.method.sample.reading import checked_subsample_size
-from guessfit.method.sample.sample import Sample
 from guessfit.method.sample.table import Table, checked_positions
 from guessfit.storage import Stored
 
@@ -55,7 +53,7 @@ class Reconstruction(JointDensity, Stored):
     _guess_was_chosen: bool = field(kw_only=True)
     # What `with_m` need not find again.
     _found: dict[str, Any] = field(kw_only=True, default_factory=dict)
-    _fit_column: ClassVar[Callable[[Sample, Support | None], Any]]
+    _fit_column: ClassVar[Any]
 
     @classmethod
     def _fitted(
@@ -67,7 +65,7 @@ class Reconstruction(JointDensity, Stored):
         directions: int,
     ) -> Self:
         size = None if isinstance(m, str) and m == "auto" else checked_m(m, table.n)
-        directions, found = _checked_directions(directions), {}
+        directions, found = _checked_directions(directions), dict[str, Any]()
         if guess is None:
             found["joining"] = joining = Joining.of_table(table, supports, cls._fit_column)
             found["rows"], guess = (joining.sample, joining.t), joining.guess
@@ -76,7 +74,10 @@ class Reconstruction(JointDensity, Stored):
         fit = cls(
             guess, 0, directions, _table=table, _guess_was_chosen=bool(found), _found=found
         )
-        return replace(fit, m=fit._chosen_m() if size is None else size)
+        fit = replace(fit, m=fit._chosen_m() if size is None else size)
+        if fit._guess_was_chosen and size is None and directions == DIRECTIONS:
+            found["automatic"] = fit
+        return fit
 
     def __repr__(self) -> str:
         return (
@@ -180,41 +181,31 @@ class Reconstruction(JointDensity, Stored):
     @property
     def _linear_guess(self) -> tuple[Frame, Components]:
         """A frame of the data, and the mixture in it that the guess is or was made from."""
-        part: Any = self._view._parts[0]
+        part = self._view._parts[0]
         if isinstance(self._margins[0], FittedMargin):
             stack = Stack.of(self._rows[0].points, self._rows[0], int)
             return stack.frame, stack.mean
         centre, scales = np.transpose([(m.centre, m.scale) for m in self._margins])
-        return replace(part.frame, centre=centre, scales=scales), part.latent
+        return replace(part.frame, centre=centre, scales=scales), part.mixture
 
     @property
     def _automatic(self) -> "Reconstruction":
         if "automatic" not in self._found:
-            if self._guess_was_chosen:
-                fit = replace(self, directions=DIRECTIONS)
-                m = self._found.get("m") if self.directions == DIRECTIONS else None
-                fit = fit.with_m(fit._chosen_m() if m is None else m)
-            else:
-                supports = [
-                    m.support() if isinstance(m, FittedMargin) else None
-                    for m in self._margins
-                ]
-                fit = self._fitted(self._table, supports, None, "auto", DIRECTIONS)
-            self._found["automatic"] = (
-                self
-                if (fit.m, fit.directions, fit.guess)
-                == (self.m, self.directions, self.guess)
-                else fit
+            supports = [
+                margin.support() if isinstance(margin, FittedMargin) else None
+                for margin in self._margins
+            ]
+            self._found["automatic"] = self._fitted(
+                self._table, supports, None, "auto", DIRECTIONS
             )
         return self._found["automatic"]
 
     def _chosen_m(self) -> int:
         """The best m for the part with the greatest share."""
         sample, t = self._rows
-        part = max(self._view._parts, key=lambda part: part.share)
-        guesses: list[Any] = [part.latent] * len(sample.held_out)
+        parts = [max(self._view._parts, key=lambda part: part.share)] * len(sample.held_out)
         if self._guess_was_chosen:
-            guesses = self._joining.stacks[int(np.argmax(self._joining.shares))].by_fold
+            parts = self._joining.leading_by_fold
         # Only a fitted margin spreads its ties.
         limits = [
             np.inf
@@ -222,8 +213,9 @@ class Reconstruction(JointDensity, Stored):
             else largest_m(column.without_atoms())
             for margin, column in zip(self._margins, self._table.columns, strict=True)
         ]
-        m = choose_m(part.whiten(t)[0], sample, guesses, self.directions, min(limits))
-        return self._found.setdefault("m", m) if "m" not in self._found else m
+        return choose_m(
+            t, sample, parts, self.directions, min(limits), self._guess_was_chosen
+        )
 
     @cached_property
     def _half_fits(self) -> list[tuple[Part, ...]]:
@@ -249,8 +241,7 @@ class Reconstruction(JointDensity, Stored):
         sample, t = self._rows
 
         def corrected(part: Part) -> Part:
-            guess, (z, _) = part.latent, part.whiten(t[rows])
-            assert isinstance(guess, Components)
+            guess, (z, _) = part.mixture, part.whiten(t[rows])
             radius = window_radius(z)
             sinogram = Sinogram.of(
                 z, sample.weights[rows], guess, radius, self.directions, runs_for(m)

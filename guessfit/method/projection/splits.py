@@ -17,7 +17,7 @@ SEED = 0
 
 @dataclass(frozen=True, eq=False)
 class Shuffled:
-    """The rows of `table`, in an order that owes nothing to theirs, the columns or the units."""
+    """The rows of `table`, in an order that owes nothing to theirs, the columns or units."""
 
     table: Table
     points: Array

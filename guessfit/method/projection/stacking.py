@@ -1,16 +1,17 @@
 """Blends mixtures of several sizes, in the shares that best predict held-out points."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import softmax
 
 from guessfit.method.core.arrays import Array
 from guessfit.method.projection.components import Components
-from guessfit.method.projection.em import trained
+from guessfit.method.projection.em import least_variance, trained
 from guessfit.method.projection.frame import Frame
 from guessfit.method.projection.splits import SEED, Shuffled
 
@@ -20,7 +21,7 @@ SIZES = (1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 64)
 POINTS_PER_COMPONENT = 8
 # Each mixture is also offered blurred, by a normal of variance BLUR n^(-2/(d + 4)).
 BLUR = 0.5
-STACKING_STEPS, LEAST_SHARE = 60, 0.04
+LEAST_SHARE = 0.04
 # The search along the sizes, and that along m, end after this many steps without a gain.
 PATIENCE = 2
 # No more rows than this are scored.
@@ -51,6 +52,8 @@ class Stack:
     def of(cls, points: Array, sample: Shuffled, progress: Callable[[], Any]) -> Self:
         """`points` are the rows of `sample`, on any scale."""
         frame, rng = Frame.of_bulk(points, sample.weights), np.random.default_rng(SEED)
+        loosened = frame.correlation * (1 - least_variance(*points.shape))
+        frame = replace(frame, correlation=loosened)
         z, training = frame.whiten(points), ~sample.held_out * sample.weights
         held_out, counts = sample.held_out[:, :MAX_SCORED], sample.weights[:MAX_SCORED]
         fits: dict[Candidate, list[Components]] = {}
@@ -98,9 +101,15 @@ def is_over(scores: list[float], patience: int = PATIENCE) -> bool:
 
 def stacking_shares(logs: Array, counts: Array) -> Array:
     """The likeliest mixture of the densities whose `logs` are in rows. Small shares are 0."""
-    densities, shares = softmax(logs, axis=0), np.full(len(logs), 1 / len(logs))
-    for _ in range(STACKING_STEPS):
-        shares = shares * (densities @ (counts / (shares @ densities))) / counts.sum()
+    densities, counts = softmax(logs, axis=0), counts / counts.sum()
+
+    def loss(shares: Array) -> tuple[float, Array]:
+        # Adding the sum of the shares makes it 1 at the minimum.
+        mixed = shares @ densities
+        return shares.sum() - counts @ np.log(mixed), 1 - densities @ (counts / mixed)
+
+    start, bounds = np.full(len(logs), 1 / len(logs)), [(1e-9, None)] * len(logs)
+    shares = minimize(loss, start, jac=True, bounds=bounds, method="SLSQP", tol=1e-14).x
     shares[shares < min(LEAST_SHARE, shares.max())] = 0
     return shares / shares.sum()
 

@@ -31,7 +31,7 @@ ROWS_PER_COLUMN = 1.5
 
 @dataclass(frozen=True, eq=False)
 class Table(Stored, kind="table"):
-    """Finite `points`, one in each row, with `weights` that add up to their effective number."""
+    """Finite `points` in rows, with `weights` that add up to their effective number."""
 
     points: Array
     names: tuple[str, ...]
@@ -58,7 +58,8 @@ def checked_rows(
     columns, masks = zip(*map(read_column, _columns(rows, most_columns)), strict=True)
     points, masked, width = np.column_stack(columns), np.any(masks, axis=0), len(columns)
     missing = np.isnan(points).any(axis=1)
-    used, amounts = ~missing, None
+    used = ~missing
+    amounts: Any = None
     if weights is not None or counts is not None:
         refuse_other_index(rows, weights, counts)
         numbers = np.ma.masked_array(np.arange(len(points), dtype=float), masked)
