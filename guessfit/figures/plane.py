@@ -88,7 +88,7 @@ def _logarithmic(density: Any, axes: np.ndarray, log: Any) -> Any:
 
 
 def _draw_matrix(density: Any, axes: np.ndarray, color: Any, is_log: Any) -> None:
-    dots, ends = density._dots, np.full((len(axes), 2), [np.inf, -np.inf])
+    dots, ends = density._dots[: MAX_DOTS // 3], np.full((len(axes), 2), [np.inf, -np.inf])
     for j, i in itertools.combinations(range(len(axes)), 2):
         pair = [j, i]
         low, high = _draw_pair(

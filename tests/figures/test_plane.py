@@ -19,6 +19,50 @@ def test_contours_hold_their_shares():
     plt.close(ax.figure)
 
 
+def test_each_contour_is_labelled_where_it_runs(axes):
+    estimator.fit_bivariate(Z, NORMAL, 0).plot(axes)
+    held = {text.get_text(): stats.chi(2).cdf(np.hypot(*text.xy)) for text in axes.texts}
+    assert held == pytest.approx(
+        {"25%": 0.25, "50%": 0.5, "75%": 0.75, "95%": 0.95}, abs=0.01
+    )
+
+
+def test_an_atom_is_a_line_with_its_share(axes):
+    estimator.fit_bivariate(np.column_stack([Z[:, 0], Z[:, 1].clip(0)])).plot(axes)
+    assert f"{np.mean(Z[:, 1] < 0):.0%} at 0" in [text.get_text() for text in axes.texts]
+
+
+@pytest.mark.filterwarnings("ignore:.*-999")
+@pytest.mark.parametrize("rows", [3, 12])
+def test_a_code_for_missing_does_not_squeeze_the_picture(axes, rows):
+    xy = Z.copy()
+    xy[:rows, 0] = -999
+    estimator.fit_bivariate(xy).plot(axes)
+    assert -6 < axes.get_xlim()[0] < -2
+
+
+@pytest.mark.parametrize(
+    ("log", "scales"),
+    [("auto", ["log", "linear"]), (False, ["linear"] * 2), (True, ["log"] * 2)],
+)
+def test_a_very_skewed_column_gets_a_logarithmic_axis(axes, log, scales):
+    estimator.fit_bivariate(np.exp(Z * [3, 0.1])).plot(axes, log=log)
+    assert [axes.get_xscale(), axes.get_yscale()] == scales
+
+
+def test_more_columns_give_a_matrix_of_marginals():
+    rows = pd.DataFrame(np.column_stack([Z, Z[::-1, 0] + 50]), columns=["a", "b", "$c$"])
+    estimate = estimator.fit_multivariate(rows)
+    axes = estimate.plot()
+    assert [ax.get_xlabel() for ax in axes[-1]] == ["a", "b", r"\$c\$"]
+    x, heights = axes[2, 2].lines[0].get_data()
+    assert heights == pytest.approx(estimate.marginal(2).pdf(x))
+    assert axes[2, 0].get_ylim() == axes[2, 2].get_xlim()
+    with pytest.raises(ValueError, match=r"subplots\(3, 3\)"):
+        estimate.plot(axes[0, 0])
+    plt.close(axes[0, 0].figure)
+
+
 def test_a_wild_point_is_counted_and_not_shown():
     ax = estimator.fit_bivariate(np.vstack([Z, [1e6, 0]])).plot()
     assert ax.get_xlim()[1] < 10

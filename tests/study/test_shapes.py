@@ -2,20 +2,23 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from guessfit.study.shapes import HELD_OUT_SHAPES, SHAPES, plane_l1_distance
+from guessfit.study import shapes
+from guessfit.study.shapes import plane_l1_distance
 
-ALL = SHAPES | HELD_OUT_SHAPES
+ALL = shapes.SHAPES | shapes.HELD_OUT_SHAPES | shapes.SOLIDS | shapes.HELD_OUT_SOLIDS
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_draws_fall_in_a_box_as_often_as_the_density_says(name):
     draws = ALL[name].rvs(40_000, random_state=np.random.default_rng(0))
     low, high = np.quantile(draws, [0.1, 0.8], axis=0)
-    x, y = np.linspace(low, high, 1001)[1::2].T
-    mass = ALL[name].pdf(np.stack(np.meshgrid(x, y), axis=-1)).mean() * np.prod(high - low)
+    even = stats.qmc.Sobol(low.size, rng=0).random_base2(18)
+    mass = ALL[name].pdf(low + (high - low) * even).mean() * np.prod(high - low)
     assert ((draws > low) & (draws < high)).all(axis=1).mean() == pytest.approx(
         mass, abs=0.01
     )
+    low, high = np.transpose(shapes.support_of(name, low.size))
+    assert ((draws >= low) & (draws <= high)).all()
 
 
 def test_distance_between_shifted_normals():

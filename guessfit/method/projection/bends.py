@@ -26,8 +26,9 @@ JUDGED_ROWS, ORDER = 3000, 16
 TRIED, CLIMBED, STEPS = 24, 3, 8
 # The index is read off a table with cells of this width, out to REACH on each side.
 CELL, REACH = 0.1, 4.0
-# A marginal of bent coordinates is a mixture of so many normals, fitted to 2^POWER draws.
-MARGINAL_SIZE, MARGINAL_POWER = 24, 15
+# A marginal of bent coordinates is a mixture of so many normals a column, fitted to draws.
+# They start wider than their cells, so that they leave no ripple.
+MARGINAL_SIZE, MARGINAL_POWER, OVERLAP = 20, 15, 2.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,8 @@ class Bent(Stored, kind="bent"):
         """Close to the distribution of z @ `matrix`, which has no closed form."""
         z = self._draws
         counts, rng = np.ones((1, len(z))), np.random.default_rng(SEED)
-        return trained(z @ matrix, counts, MARGINAL_SIZE, np.inf, rng)[0]
+        size = min(MARGINAL_SIZE * matrix.shape[1], 64)
+        return trained(z @ matrix, counts, size, np.inf, rng, OVERLAP)[0]
 
     def draw(self, size: int, rng: np.random.Generator) -> Array:
         return self._unbent(rng.random(size), rng.normal(size=(size, len(self.axes))))

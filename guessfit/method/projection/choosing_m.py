@@ -24,7 +24,8 @@ MOST_NEGATIVE = 1.0
 # proportional to exp(held-out log likelihood / TEMPERATURE).
 TEMPERATURE = 1.5
 # A chosen guess seldom leaves anything to find, so there an m must gain this times log(1 + m).
-PRICE = 1.0
+# With more than PRICED_ROWS, the price grows in proportion: a lesser gain would not be seen.
+PRICE, PRICED_ROWS = 1.0, 2000
 
 
 def choose_m(
@@ -65,5 +66,8 @@ def choose_m(
             break
     tried = rungs[: len(scores)]
     if is_chosen:
-        return tried[np.argmax(scores - PRICE * np.log1p(tried))]
+        scored = np.concatenate(counts).sum()
+        return tried[
+            np.argmax(scores - PRICE * max(1, scored / PRICED_ROWS) * np.log1p(tried))
+        ]
     return round(float(softmax(np.divide(scores, TEMPERATURE)) @ tried))

@@ -26,14 +26,23 @@ SEEDING_TRIES = 3
 
 
 def trained(
-    z: Array, counts: Array, size: int, degrees: float, rng: np.random.Generator
+    z: Array,
+    counts: Array,
+    size: int,
+    degrees: float,
+    rng: np.random.Generator,
+    overlap: float = 1.0,
 ) -> list[Components]:
-    """A mixture of `size` components for each row of `counts` on the shuffled points `z`."""
+    """A mixture of `size` components for each row of `counts` on the shuffled points `z`.
+
+    The components start `overlap` times as wide as the clusters that k-means finds.
+    """
     (n, width), z = z.shape, z.clip(-FARTHEST, FARTHEST)
     reserve, prior = Components.standard(width, 1.0, RESERVE_SCALE), PRIOR_POINTS * width
     in_reserve, totals = np.exp(reserve.log_density(z)), counts.sum(axis=1, keepdims=True)
     floor = least_variance(n, width) * np.eye(width)
     means, scatters = _start(z[:BATCH], counts[:, :BATCH] + 1e-9, size, rng)
+    scatters *= overlap**2
     weights, start = np.full((len(counts), size), 0.99 / size), 0
     for left in range(EM_STEPS)[::-1]:
         batch = min(n, max(BATCH, n // GROWTH**left))

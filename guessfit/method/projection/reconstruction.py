@@ -39,7 +39,7 @@ SIDES, SIDE_PER_ROOT_M, HALF_SAMPLE_SIDE = (160, 480), 20, 80
 # A standard error from this many splits has a relative error of about 1/√(2 · 12) = 20%.
 SPLITS, LEAST_N_FOR_SE = 12, 8
 # An interval takes the squared bias to be this many times the variance.
-SQUARED_BIAS = 0.5
+SQUARED_BIAS = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)

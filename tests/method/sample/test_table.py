@@ -68,11 +68,82 @@ def test_ten_points_are_enough_for_a_rough_fit_and_its_error():
 
 
 @pytest.mark.parametrize("zeros", [60, 180])
-def test_an_atom_is_named_and_finite(zeros):
+def test_an_atom_keeps_its_share_and_spares_the_rest(zeros):
     xy = Z.copy()
     xy[:zeros, 1] = 0
-    with pytest.warns(UserWarning, match="second column.*value 0 is [39]0%"):
-        assert np.isfinite(estimator.fit_bivariate(xy).logpdf(xy)).all()
+    estimate = estimator.fit_bivariate(xy)
+    assert estimate.marginal(1).atoms == pytest.approx({0: zeros / 200}, abs=0.002)
+    assert estimate.pdf([0, 0]) == pytest.approx(
+        NORMAL.pdf([0, 0]) * (1 - zeros / 200), rel=0.5
+    )
+    with pytest.warns(UserWarning, match="column 'y'.*value 0 is [39]0%"):
+        estimator.fit_bivariate(xy, NORMAL, 5)
+
+
+def test_heaps_do_no_harm():
+    truth = SHAPES["lognormal"]
+    xy = truth.rvs(3000, np.random.default_rng(0))
+    heaped = xy.copy()
+    heaped[::2, 0] = np.maximum((2 * xy[::2, 0]).round() / 2, 0.5)
+    draws = truth.rvs(3000, np.random.default_rng(1))
+    clean, rough = (
+        plane_l1_distance(estimator.fit_bivariate(one).pdf, truth, draws)
+        for one in (xy, heaped)
+    )
+    assert rough < clean + 0.06
+
+
+def test_a_column_of_few_values_is_read_as_rounded():
+    with pytest.warns(UserWarning, match="only 3 different values"):
+        estimate = estimator.fit_bivariate(
+            np.column_stack([Z[:, 0], Z[:, 1].round().clip(-1, 1)])
+        )
+    assert np.isfinite(estimate.logpdf(Z)).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"guess": NORMAL, "m": 20}])
+def test_counts_are_repeated_rows_and_even_weights_are_none(options):
+    counts = np.arange(200) % 3
+
+    def fit(xy, **amounts):
+        return estimator.fit_bivariate(xy, **options, **amounts).pdf(Z[:9])
+
+    assert fit(Z, counts=counts) == pytest.approx(fit(np.repeat(Z, counts, axis=0)))
+    assert fit(Z, weights=0.3 * (counts > 0)) == pytest.approx(fit(Z[counts > 0]))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"guess": stats.multivariate_normal([0.3, 0], 1.2)}]
+)
+def test_weights_undo_a_biased_sample(options):
+    biased = stats.multivariate_normal([0.8, 0], [[1.5, 0], [0, 1.5]])
+    xy = biased.rvs(3000, random_state=4)
+    weights = NORMAL.pdf(xy) / biased.pdf(xy)
+    estimate = estimator.fit_bivariate(xy, weights=weights, **options)
+    assert estimate.n == round(weights.sum() ** 2 / (weights**2).sum())
+    assert (
+        plane_l1_distance(estimate.pdf, NORMAL, DRAWS)
+        < 0.2
+        < plane_l1_distance(biased.pdf, NORMAL, DRAWS) / 3
+    )
+
+
+def test_counts_past_the_limit_on_rows_keep_their_shares(monkeypatch):
+    monkeypatch.setattr("guessfit.method.sample.table.MAX_ROWS", 5000)
+    grid = np.stack(np.meshgrid(*[np.arange(-3.5, 4, 0.5)] * 2), axis=-1).reshape(-1, 2)
+    estimate = estimator.fit_bivariate(grid, counts=(1e8 * NORMAL.pdf(grid)).round())
+    assert plane_l1_distance(estimate.pdf, NORMAL, DRAWS) < 0.06
+
+
+def test_a_missing_weight_leaves_out_its_row_on_request():
+    weights = np.append(np.nan, 1 + np.arange(199) % 2)
+    expected = quick(Z[1:], weights=weights[1:])
+    assert quick(Z, weights=weights, nan_policy="omit") == pytest.approx(expected)
+
+
+def test_weights_from_another_table_are_refused():
+    with pytest.raises(ValueError, match="different pandas indexes"):
+        estimator.fit_bivariate(pd.DataFrame(Z), weights=pd.Series(1.0, range(200)[::-1]))
 
 
 def test_a_poor_guess_still_gives_a_density():
@@ -110,7 +181,7 @@ def test_incomplete_rows_are_left_out_on_request_and_the_input_is_kept():
         (Z.T, r"shape \(n, 2\).*Transpose"),
         ([Z[:, 0], Z[:, 1]], "Transpose"),
         (Z[:, 0], "Choose two columns"),
-        (np.ones((5, 3)), "Choose two columns"),
+        (np.ones((5, 3)), "Choose two columns.*fit_multivariate"),
         ("file.csv", "read_csv"),
         (np.empty((0, 2)), "0 complete rows"),
         (Z[:2], "2 complete rows"),
@@ -145,6 +216,15 @@ def test_refuses_a_bad_sample(xy, message):
         ({"directions": 7}, "even number"),
         ({"directions": 10**6}, "even number"),
         ({"nan_policy": "drop"}, "nan_policy"),
+        ({"support": (0, 1)}, "for each of the 2 columns"),
+        ({"support": [(1, 0), None]}, "low < high"),
+        ({"support": [None, (0, np.inf)]}, "column 'y'.*outside the support"),
+        ({"support": [(-9, 9), None], "guess": NORMAL}, "contradicts the support"),
+        ({"weights": np.ones(3)}, "3 weights for 200"),
+        ({"weights": -np.ones(200)}, "negative"),
+        ({"weights": np.append(1e9, np.ones(199))}, "Nearly all the weight"),
+        ({"counts": np.full(200, 0.5)}, "fractional"),
+        ({"counts": np.ones(200), "weights": np.ones(200)}, "not both"),
     ],
 )
 def test_refuses_bad_options(options, message):
