@@ -30,32 +30,40 @@ SHAPES = {
     "Laplace": stats.laplace(),
     "t(2)": stats.t(2),
 }
-COVERAGE_SAMPLES = {"panel": {100: 300, 1000: 150}, "held out": {100: 100, 1000: 100}}
+GUESSES = ("automatic", "right", "shifted", *SHAPES)
+# Held out from the automatic fit, but used to develop the intervals' allowance for a peak.
+CUSPS = ("Laplace", "log-Laplace")
+# These judge that allowance. Their peaks are at the 20th percentile and at the median.
+HELD_OUT_CUSPS = {"skew Laplace": stats.laplace_asymmetric(0.5), "spire": stats.gennorm(0.8)}
+PANEL_SAMPLES, OTHER_SAMPLES = {100: 300, 1000: 150}, 100
 WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
 HEAP_SAMPLES = {1000: 60, 20_000: 30}
 
 
-def fits(truth: Any, n: int) -> dict[str, Callable[[Array], Any]]:
-    """The ways of fitting whose error bars are checked, by their guess."""
-    guesses = {
-        "right": truth,
-        "shifted": study.wrong_guess(truth),
-        **{name: study.reshaped_guess(truth, shape) for name, shape in SHAPES.items()},
-    }
-    return {"automatic": partial(estimator.fit, support=truth.support())} | {
-        name: partial(estimator.fit, guess=guess, m=estimator.rule_of_thumb(n))
-        for name, guess in guesses.items()
-    }
+def fitting(guess: str, truth: Any, n: int) -> Callable[[Array], Any]:
+    """The way of fitting `truth` that `guess` names."""
+    if guess == "automatic":
+        return partial(estimator.fit, support=truth.support())
+    if guess in SHAPES:
+        given = study.reshaped_guess(truth, SHAPES[guess])
+    else:
+        given = truth if guess == "right" else study.wrong_guess(truth)
+    return partial(estimator.fit, guess=given, m=estimator.rule_of_thumb(n))
 
 
 def coverage() -> Iterator[pd.DataFrame]:
-    """The intervals were tuned on the panel's densities, and the held-out ones judge them."""
-    for panel, densities in [("panel", SMOOTH), ("held out", study.HELD_OUT)]:
+    """The intervals were tuned on the panel and the cusps, and the held-out ones judge them."""
+    held_out = {name: truth for name, truth in study.HELD_OUT.items() if name not in CUSPS}
+    for panel, densities in [
+        ("panel", SMOOTH),
+        ("cusps", {name: study.HELD_OUT[name] for name in CUSPS}),
+        ("held out", held_out | HELD_OUT_CUSPS),
+    ]:
+        guesses = GUESSES if panel == "panel" else ("automatic", "normal")
         for name, truth in densities.items():
             for n in SIZES:
-                ways, samples = fits(truth, n), COVERAGE_SAMPLES[panel][n]
-                if panel == "held out":
-                    ways = {guess: ways[guess] for guess in ("automatic", "normal")}
+                ways = {guess: fitting(guess, truth, n) for guess in guesses}
+                samples = PANEL_SAMPLES[n] if panel == "panel" else OTHER_SAMPLES
                 table = study.coverage.measure_each(
                     ways, truth, n, samples, f"Coverage, {name}"
                 )

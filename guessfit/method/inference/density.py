@@ -1,7 +1,8 @@
 """Intervals and bands for the true density: count the rows near x, against a pilot fit.
 
 If a window around x holds K rows where the pilot expects E, the truth there is about K / E
-times the pilot, and Poisson's limits for K bound that ratio.
+times the pilot, and Poisson's limits for K bound that ratio. A count cannot show how sharp a
+peak is, so the upper limit is raised by as much as the window flattens the pilot's own.
 """
 
 from dataclasses import dataclass
@@ -19,9 +20,11 @@ from guessfit.method.inference.errors import Errors
 # Windows are normal curves on a scale t, with a standard deviation of this times n^(−1/5).
 WIDTH = 2.0
 # That scale is the pilot's log odds, with this added to each side to keep its ends finite.
-OFFSET = 0.004
+OFFSET = 0.008
 # It runs at least as fast as ∫√f scaled to this total, so that no window bridges a valley.
 ROOT_TOTAL = 8.0
+# The count corrects the pilot's own error, but for this share of its variance.
+UNCORRECTED = 1 / 3
 # The simultaneous band holds between these quantiles.
 BAND_RANGE = (0.05, 0.95)
 # Windows stop shrinking at this n, which keeps their table small.
@@ -34,6 +37,7 @@ class Windows(NamedTuple):
     x: Array
     ratio: Array
     variance: Array
+    flattening: Array  # the pilot's height over its mean at the rows in the window, or 1
     band_length: float  # that of BAND_RANGE, in standard deviations of a window
 
 
@@ -63,12 +67,12 @@ class DensityLimits:
     def _limits(self, x: Array, tail: float) -> Array:
         """The exact limits of the plain Poisson count that would vary as much."""
         windows, own = self._windows, self.pilot.relative_se(x) ** 2
-        ratio, variance = (np.interp(x, windows.x, row) for row in windows[1:3])
-        # The count corrects part of the pilot's own error, but none of it in finer detail.
-        variance = np.fmax(variance + own / 2, own)
+        ratio, variance, flattening = (np.interp(x, windows.x, row) for row in windows[1:4])
+        # The count corrects none of the pilot's error in detail finer than the window.
+        variance = np.fmax(variance + UNCORRECTED * own, own)
         count = ratio / variance
         low, high = gammaincinv(count.clip(1e-9), tail), gammaincinv(count + 1, 1 - tail)
-        return self.pilot.fit.pdf(x) * variance * np.array([low, high])
+        return self.pilot.fit.pdf(x) * variance * np.array([low, flattening * high])
 
     @cached_property
     def _windows(self) -> Windows:
@@ -90,10 +94,13 @@ class DensityLimits:
         # Weights and uneven heaps add to the variance of the counts where they lie.
         spread, counted = np.diff([data.ecdf.variance_below(seen), seen]) @ squares.T
         dispersion = np.fmax(spread / counted, 1)
+        heights = fit.pdf(x)
+        in_cells = np.convolve(np.pad(heights, 1, "edge"), [0.5, 0.5], "valid")
         return Windows(
             x,
             weights @ np.diff(seen) / expected,
             dispersion * (squares @ shares) / (data.n * expected**2),
+            np.fmax(heights * expected / (weights @ (shares * in_cells)), 1),
             float(np.ptp(np.interp(BAND_RANGE, below[1:], t)) / width),
         )
 
