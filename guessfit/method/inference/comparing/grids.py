@@ -99,8 +99,10 @@ def found_grids(
     chosen, shares = [0], np.ones(1)
     while len(chosen) < MAX_GRIDS:
         # Each row's score for giving a little share to each grid. A few very unlikely
-        # values would swell its variance and hide the rest, but for the cap.
-        gains = (likelihoods / (shares @ likelihoods[chosen]) - 1).clip(max=MOST_GAIN)
+        # values would swell its variance and hide the rest, but for the cap. A grid with
+        # under 1/cap of the rows cannot show, so the cap grows as more grids share them.
+        gains = likelihoods / (shares @ likelihoods[chosen]) - 1
+        gains = gains.clip(max=MOST_GAIN * len(chosen))
         evidence = gains @ counts / np.sqrt(gains**2 @ counts + 1)
         evidence[chosen] = 0
         if np.all(evidence < needed):

@@ -124,6 +124,15 @@ def test_p_values_of_rounded_samples_are_uniform(heaped, n):
     assert stats.kstest(p, "uniform").pvalue > 0.001
 
 
+def test_heaps_in_many_units_are_no_difference_and_hide_none():
+    heaped = HEAPED["prices over ten years"]
+    samples = [draw(heaped, 1000, seed) for seed in range(60)]
+    p = np.array([estimator.compare(x, heaped.truth).pvalue for x in samples])
+    assert stats.kstest(p, "uniform").pvalue > 0.001
+    assert stats.binomtest(np.sum(p <= 0.05), p.size, 0.05).pvalue > 0.001
+    assert all(estimator.compare(1.12 * x, heaped.truth).pvalue < 0.05 for x in samples[:5])
+
+
 @pytest.mark.parametrize("kind", ["ages", "minutes", "rents", "pounds in kilograms"])
 def test_finds_the_steps_and_shares_of_the_heaps(kind):
     heaped = HEAPED[kind]
