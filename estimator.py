@@ -286,8 +286,7 @@ class Estimate(Distribution, Stored, kind="estimate"):
         # A given guess and m yield the thesis's formula, but for what the reader has said.
         if sample.named_atoms == "auto":
             sample = sample.without_atoms()
-        is_exact = sample.resolution is None and not isinstance(sample, CensoredSample)
-        return replace(self, m=size, _sample=sample, _as_recorded=is_exact)
+        return replace(self, m=size, _sample=sample, _as_recorded=sample.is_given_as_exact)
 
     @property
     def atoms(self) -> dict[float, float]:
@@ -382,8 +381,8 @@ class Estimate(Distribution, Stored, kind="estimate"):
         def limits(run: Array) -> Any:
             if self._sample.is_discrete:
                 return np.zeros((2, run.size))
-            sampling = self._limits.at(run, tail, simultaneous)
-            return self._share * self._hidden.widened(run, sampling)
+            sampling, hidden = self._limits
+            return self._share * hidden.widened(run, sampling.at(run, tail, simultaneous))
 
         return _holding(self.pdf, limits, x)
 
@@ -460,16 +459,13 @@ class Estimate(Distribution, Stored, kind="estimate"):
         return Errors(self._fit, self._unrounded, self._response, share_variance)
 
     @property
-    def _limits(self) -> DensityLimits:
+    def _limits(self) -> tuple[DensityLimits, Hidden]:
         sample, support = self._sample, self._fit.support()
         if (key := ("limits", support)) not in sample.automatic:
-            pilot = _chosen(sample, support, Rule(), None, self._name)
-            sample.automatic[key] = DensityLimits(pilot._errors)
+            pilot = _automatic(sample, support)._errors
+            hidden = Hidden(sample.bins, sample.seen, pilot.fit)
+            sample.automatic[key] = DensityLimits(pilot), hidden
         return sample.automatic[key]
-
-    @cached_property
-    def _hidden(self) -> Hidden:
-        return Hidden(self._sample, self._limits.pilot.fit)
 
     def _decomposed(self) -> Decomposition:
         return self._whole._decomposed()

@@ -34,7 +34,10 @@ GUESSES = ("automatic", "right", "shifted", *SHAPES)
 # Held out from the automatic fit, but used to develop the intervals' allowance for a peak.
 CUSPS = ("Laplace", "log-Laplace")
 # These judge that allowance. Their peaks are at the 20th percentile and at the median.
-HELD_OUT_CUSPS = {"skew Laplace": stats.laplace_asymmetric(0.5), "spire": stats.gennorm(0.8)}
+HELD_OUT_CUSPS = {
+    "skew Laplace": stats.laplace_asymmetric(0.5),
+    "spire": stats.gennorm(0.8),
+}
 PANEL_SAMPLES, OTHER_SAMPLES = {100: 300, 1000: 150}, 100
 WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
 HEAP_SAMPLES = {1000: 60, 20_000: 30}

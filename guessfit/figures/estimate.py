@@ -71,7 +71,7 @@ def draw_estimate(
     band_label = "95% pointwise band" if label is None else None
     low, high = stretch * estimate.pdf_interval(x)
     ax.fill_between(x, low, high, label=band_label, **BAND | tint)
-    exact = sample.exact if isinstance(sample, CensoredSample) else sample
+    exact = sample.exact
     if exact:
         rug(ax, _ticks(exact), color or GREY)
     name_axes(ax, name, PER_DECADE if log else "density")

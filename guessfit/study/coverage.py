@@ -48,10 +48,13 @@ def measure_each(
     x, curve = truth.ppf(p), truth.ppf(np.arange(1, 100) / 100)
     density, curve_density = truth.pdf(x), truth.pdf(curve)
     # The band is checked at every second percentile from the 5th to the 95th.
-    at, inner = np.rint(percentiles - 1).astype(int), slice(4, 95, 2)
+    inner = slice(4, 95, 2)
 
     def record(estimate: Any, is_first: bool) -> list[Any]:
-        (low, high), ppf, band = estimate.pdf_interval(curve), np.nan, np.nan
+        (low, high), (_, edge) = np.hsplit(
+            np.array(estimate.pdf_interval(np.append(x, curve))), [x.size]
+        )
+        ppf = band = np.nan
         if is_first:
             ppf = _covers(estimate.ppf_interval(p), x)
             limits = estimate.pdf_interval(curve[inner], simultaneous=True)
@@ -60,12 +63,12 @@ def measure_each(
             estimate.pdf(x) / density,
             estimate.se(x) / density,
             estimate.thesis_se(x) / density,
-            (high - low)[at] / density,
-            _covers((low, high), curve_density)[at],
+            (high - low) / density,
+            _covers((low, high), density),
             _covers(estimate.cdf_interval(x), p),
             np.full(p.size, ppf),
             np.full(p.size, band),
-            np.full(p.size, has_false_peak(high, curve_density)),
+            np.full(p.size, has_false_peak(edge, curve_density)),
         ]
 
     runs = _each(partial(_records, fits, record), truth, n, replications, name)

@@ -11,6 +11,7 @@ from scipy import signal, stats
 import estimator
 from guessfit import study
 from guessfit.method.core.arrays import Array
+from guessfit.method.sample.stretches import checked_censored
 from guessfit.study.panel import KnownMixture, normal_mixture
 
 # A design draws one record of a sample from the truth, and fits it.
@@ -186,11 +187,15 @@ def measures(fit: estimator.Estimate, truth: Any) -> dict[str, Any]:
 
 def _gaps(fit: estimator.Estimate) -> dict[str, float]:
     """How far `sf` gets from Kaplan and Meier's: while `AT_RISK` rows are left, and at all."""
-    rows = fit.sample if fit.n < 10**4 else None
-    if rows is None or rows._left.size or rows._interval.size:
-        return {"gap": np.nan, "gap_to_the_end": np.nan}
-    steps = stats.ecdf(rows).sf
-    last = np.sort(np.append(rows._uncensored, rows._right))[-AT_RISK]
+    unmeasured = {"gap": np.nan, "gap_to_the_end": np.nan}
+    if fit.n >= 10**4:
+        return unmeasured
+    exact, rows = checked_censored(fit.sample, None, None)
+    if np.isfinite(rows.upper).any():
+        return unmeasured
+    steps = stats.ecdf(fit.sample).sf
+    times = np.append(exact.rows(), rows.lower.repeat(rows.counts.astype(int)))
+    last = np.sort(times)[-AT_RISK]
     gaps = abs(fit.sf(steps.quantiles) - steps.probabilities)
     return {"gap": gaps[steps.quantiles <= last].max(), "gap_to_the_end": gaps.max()}
 

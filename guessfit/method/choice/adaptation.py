@@ -7,9 +7,8 @@ import numpy as np
 from guessfit.method.choice.cells import Cells
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.arrays import Array
-from guessfit.method.core.bernstein import QuantilePolynomial
+from guessfit.method.core.bernstein import QuantilePolynomial, shrinkage_steps
 from guessfit.method.core.spacings import averaged_gaps
-from guessfit.method.sample.censored import CensoredSample
 from guessfit.method.sample.sample import Sample
 
 # B is tabulated at this many points, and inverted by interpolation.
@@ -20,12 +19,10 @@ SMOOTHING_IN_TIES = 0.6
 
 def largest_m(sample: Sample) -> float:
     """The largest m that cannot resolve a run of ties."""
-    if isinstance(sample, CensoredSample):
-        # Its stretches are filled smoothly, so only its exact values can leave a ripple.
-        return largest_m(sample.exact) if sample.exact else np.inf
-    if sample.column.copies is None:
+    # Censored stretches are filled smoothly, so only exact values can leave a ripple.
+    if sample.exact is None or sample.exact.column.copies is None:
         return np.inf
-    counts = sample.copies
+    counts = sample.exact.copies
     n, tied = counts.sum(), counts > 1
     p = (np.cumsum(counts)[tied] - counts[tied] / 2) / n
     # At p, the weights on the gaps have a variance of about 2p(1 − p)/m.
@@ -37,11 +34,11 @@ def largest_m(sample: Sample) -> float:
 def freedom(n: int, m: int) -> float:
     """The trace of the map from the spacings to b, less 1 for the constant.
 
-    It shrinks the k-th orthogonal polynomial by λ_k(m) / √λ_k(n), where
-    λ_k(m) = Π_{l≤k} (m − l + 1)/(m + l + 1).
+    It shrinks the k-th orthogonal polynomial by λ_k(m) / √λ_k(n). Both underflow, so they are
+    divided step by step.
     """
     k = np.arange(1.0, m + 1)
-    factors = (m - k + 1) / (m + k + 1) * np.sqrt((n + k + 1) / (n - k + 1))
+    factors = shrinkage_steps(m) * np.sqrt((n + k + 1) / (n - k + 1))
     return float(np.cumprod(factors).sum())
 
 

@@ -6,7 +6,7 @@ for rounded values and values on a bound, and costs the same for any size of sam
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from scipy.special import kl_div
 
 from guessfit.method.choice.parametric import Parametric
 from guessfit.method.choice.tuning import Tuning
-from guessfit.method.core.arrays import Array, Ranks, arcsine_ranks
+from guessfit.method.core.arrays import Array, Ranks, arcsine_ranks, members
 from guessfit.method.core.spacings import spacings
 from guessfit.method.core.support import Support
 from guessfit.method.sample.sample import Sample
@@ -35,6 +35,8 @@ class Cells:
     precision: Array
     floor: Array  # what is added to the probability of each cell
     scale: Array  # the edges on a scale that shortens the tails
+
+    has_spans: ClassVar[bool] = False  # whether one row may cover several cells
 
     @classmethod
     def of(
@@ -171,10 +173,8 @@ def origin_and_unit(sample: Sample, support: Support) -> tuple[float, float]:
 
 def _subdivided(z: Array, parts: Ranks) -> Array:
     """The points that cut each interval of `z` into that many equal `parts`."""
-    extra = np.maximum(parts - 1, 0)
-    interval = np.repeat(np.arange(parts.size), extra)
-    order = np.arange(interval.size) - (np.cumsum(extra) - extra)[interval] + 1
-    return z[interval] + np.diff(z)[interval] * order / parts[interval]
+    interval, place = members(np.maximum(parts - 1, 0))
+    return z[interval] + np.diff(z)[interval] * (place + 1) / parts[interval]
 
 
 def _outside_stretches(cuts: Array, sample: Sample) -> Array:

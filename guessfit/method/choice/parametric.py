@@ -56,10 +56,12 @@ class Parametric(Stored, kind="parametric"):
         return self.ends
 
     def cdf(self, x: Array) -> Array:
-        return self.weights @ self.components("cdf", x, self.parameters)
+        return self.weights @ self.components(
+            "cdf", np.clip(x, *self.ends), self.parameters
+        )
 
     def sf(self, x: Array) -> Array:
-        return self.weights @ self.components("sf", x, self.parameters)
+        return self.weights @ self.components("sf", np.clip(x, *self.ends), self.parameters)
 
     def logpdf(self, x: Array) -> Array:
         logs = self._log_densities(x, self.parameters)

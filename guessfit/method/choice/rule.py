@@ -147,7 +147,7 @@ def _free_forms(
     forms: list[Any] = [free_form(cells, tuning)]
     # Among stretches or much repeated values, a jump is more often the recording's than the
     # density's.
-    if type(cells) is Cells and sample.column.size < 2 * sample.column.values.size:
+    if not cells.has_spans and sample.column.size < 2 * sample.column.values.size:
         forms.append(steps(cells, sample.within(support), tuning))
     for form in filter(None, forms):
         shares = np.maximum(np.diff(form.model.cdf(cells.edges)), 0)
@@ -178,16 +178,21 @@ def _blended(
     tuning: Tuning,
 ) -> Blend:
     """The candidates with their tails, and the reserve."""
-    centre, spread = sample.unrounded.centre_and_spread
-    wide = np.array([[0, 0, np.log(RESERVE_WIDTH), np.log((RESERVE_DEGREES - 1) / 4)]])
-    reserve = Parametric(families.STUDENT, centre, spread, support, wide)
     spare = tuning.reserve / (cells.n + tuning.reserve)
     inner = Mixture(weights, [one.model for one in kept], cells.reach)
     names = {one.name: float(w * (1 - spare)) for one, w in zip(kept, weights, strict=True)}
+    parts = [_reserve(sample, support), Tapered(inner, ends)]
+    cuts = cells.edges[1:-1]
+    return Blend([spare, 1 - spare], parts, names | {"reserve": spare}, cuts, support)
+
+
+def _reserve(sample: Sample, support: Support) -> Parametric | Tapered:
+    centre, spread = sample.unrounded.centre_and_spread
+    wide = np.array([[0, 0, np.log(RESERVE_WIDTH), np.log((RESERVE_DEGREES - 1) / 4)]])
+    reserve = Parametric(families.STUDENT, centre, spread, support, wide)
+    if np.isfinite(support).all():
+        return reserve
     far = sample.unrounded.extremes + RESERVE_REACH * spread * np.array([-1, 1])
     # Much further out, the reserve's density would underflow.
     far = far.clip(centre - 1e30 * spread, centre + 1e30 * spread)
-    far = np.where(np.isinf(support), far, [-np.inf, np.inf])
-    parts = [Tapered(Mixture([1], [reserve]), far), Tapered(inner, ends)]
-    cuts = cells.edges[1:-1]
-    return Blend([spare, 1 - spare], parts, names | {"reserve": spare}, cuts, support)
+    return Tapered(reserve, np.where(np.isinf(support), far, [-np.inf, np.inf]))

@@ -10,7 +10,6 @@ from guessfit.method.choice.candidate import Candidate, covering, fitted, grown
 from guessfit.method.choice.cells import Cells
 from guessfit.method.choice.families import Family
 from guessfit.method.choice.parametric import LOCATION, SPREAD, Parametric
-from guessfit.method.choice.spanned import SpannedCells
 from guessfit.method.choice.tuning import Tuning
 from guessfit.method.core.support import Support
 from guessfit.method.sample.sample import Sample
@@ -30,6 +29,9 @@ def candidates(
 
     def score(candidate: Candidate) -> float:
         return candidate.value - tuning.guess_price * candidate.freedom
+
+    def is_close(candidate: Candidate) -> bool:
+        return score(candidate) > best - tuning.candidate_margin
 
     def add(name: str, start: Parametric, fixed: tuple[int, ...] = ()) -> Candidate | None:
         nonlocal best
@@ -64,14 +66,11 @@ def candidates(
         for one, fixed in firsts
         if one and not fixed and one.model.family in families.MIXED
     ]
-    singles = [one for one in found if score(one) > best - tuning.candidate_margin]
+    # A few counts flatter a mixture, so there one family must have its chance to be adapted.
+    spared = list(filter(is_close, found)) if cells.has_spans else []
     for first in sorted(seeds, key=score, reverse=True):
         _grow(first, cells, tuning, add)
-    # A few counts flatter a mixture, so there one family must have its chance to be adapted.
-    spared = singles if isinstance(cells, SpannedCells) else []
-    return [
-        one for one in found if score(one) > best - tuning.candidate_margin or one in spared
-    ]
+    return [one for one in found if is_close(one) or one in spared]
 
 
 def _starts(

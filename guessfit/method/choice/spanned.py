@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from guessfit.method.choice.cells import Cells, origin_and_unit
 from guessfit.method.choice.parametric import Parametric
 from guessfit.method.choice.tuning import Tuning
-from guessfit.method.core.arrays import Array, Ranks, arcsine_grid
+from guessfit.method.core.arrays import Array, Ranks, arcsine_grid, members
 from guessfit.method.core.spacings import spacings
 from guessfit.method.core.support import Support
 from guessfit.method.sample.censored import CensoredSample
@@ -43,6 +43,8 @@ class SpannedCells(Cells):
     known: Ranks
     ecdf: Ecdf
     closed: Array  # the ends of the stretches that have two
+
+    has_spans = True
 
     @classmethod
     def of(cls, sample: Any, support: Support, tuning: Tuning, fine: bool = False) -> Self:
@@ -139,10 +141,8 @@ class SpannedCells(Cells):
         """For each part of a gap: which gap, how many parts that has, and the part's rank."""
         p = np.concatenate([[0], self.shares_below[self.known], [1]])
         parts = 1 + (np.diff(np.arcsin(np.sqrt(p))) / ANGLE).astype(np.int64)
-        index = np.repeat(np.arange(parts.size), parts)
-        along = (np.arange(index.size) - (np.cumsum(parts) - parts)[index] + 0.5) / parts[
-            index
-        ]
+        index, place = members(parts)
+        along = (place + 0.5) / parts[index]
         return index, 1.0 * parts[index], self.n * (p[index] + along * np.diff(p)[index])
 
 

@@ -39,6 +39,16 @@ def log_sum_exp(terms: Array) -> Array:
     return np.where(np.isinf(peak), peak, peak + np.log(floored_exp(terms).sum(axis=0)))
 
 
+def members(sizes: Ranks) -> tuple[Ranks, Ranks]:
+    """For each member of groups of these `sizes`, its group and its place there.
+
+    >>> print(*members(np.array([2, 0, 3])))
+    [0 0 2 2 2] [0 1 0 1 2]
+    """
+    group = np.repeat(np.arange(sizes.size), sizes)
+    return group, np.arange(group.size) - (np.cumsum(sizes) - sizes)[group]
+
+
 def arcsine_grid(points: int) -> Array:
     """Probabilities from 0 to 1, whose steps follow √(p(1 − p)) as a binomial's spread does."""
     return np.sin(np.linspace(0, np.pi / 2, points)) ** 2

@@ -23,6 +23,12 @@ def log_binomial_coefficients(degree: int) -> Array:
     return log_factorials[-1] - log_factorials - log_factorials[::-1]
 
 
+def shrinkage_steps(m: int) -> Array:
+    """The factors of λ_k(m) = Π_{l≤k} (m − l + 1)/(m + l + 1), up to k = m."""
+    k = np.arange(1.0, m + 1)
+    return (m - k + 1) / (m + k + 1)
+
+
 def bernstein_basis(degree: int, p: Array, q: Array) -> Array:
     """Bin(j; degree, p), with a row for each j and a column for each p = 1 − q."""
     j = np.arange(degree + 1.0)[:, None]

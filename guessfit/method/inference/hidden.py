@@ -12,7 +12,7 @@ from scipy.interpolate import CubicSpline
 
 from guessfit.method.core.adapted import AdaptedGuess
 from guessfit.method.core.arrays import Array
-from guessfit.method.sample.sample import Sample
+from guessfit.method.core.support import Support
 
 # The margin in a bin of width w is this share of w² |f″|, which is how far a parabola
 # strays from its chord.
@@ -23,9 +23,10 @@ AT_BOUND = 1 / 4
 
 @dataclass(frozen=True, eq=False)
 class Hidden:
-    """The stretches of `sample`, and the automatic `fit` that fills them."""
+    """A sample's `bins` and what it has `seen`, and the automatic `fit` that fills them."""
 
-    sample: Sample
+    bins: Array
+    seen: Support
     fit: AdaptedGuess
 
     @np.errstate(all="ignore")
@@ -41,7 +42,7 @@ class Hidden:
         low = np.fmin(limits[0], density - margin)
         high = np.fmax(limits[1], density + margin)
         start, end = self.fit.support()
-        first, last = self.sample.seen
+        first, last = self.seen
         for inner, outer, bound, tail in [
             (first if lower[0] == -np.inf else upper[0], lower[0], start, self.fit.cdf),
             (last if upper[-1] == np.inf else lower[-1], upper[-1], end, self.fit.sf),
@@ -65,7 +66,7 @@ class Hidden:
 
     @cached_property
     def _bins(self) -> Array:
-        return self.sample.bins[:2].clip(*self.fit.support())
+        return self.bins[:2].clip(*self.fit.support())
 
     @cached_property
     def _margins(self) -> tuple[Array, Array]:

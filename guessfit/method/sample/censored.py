@@ -48,6 +48,10 @@ class CensoredSample(Sample, kind="censored sample"):
             )
         return sample
 
+    @property
+    def is_given_as_exact(self) -> bool:
+        return False
+
     @cached_property
     def exact(self) -> Sample | None:
         """The values that are not censored, if two that are not atoms differ."""
@@ -144,9 +148,6 @@ class CensoredSample(Sample, kind="censored sample"):
             parts.append(_parts(edges[None], counts[k] * shares[::side], dispersion[k]))
         return _ecdf(parts, self._size)
 
-    def within(self, support: Support) -> Ecdf:
-        return self.unrounded.within(support)
-
     def under(self, guess: Distribution) -> Ecdf:
         lower, upper, counts, dispersion = self.bins
         if not counts.size:
@@ -220,13 +221,12 @@ class CensoredSample(Sample, kind="censored sample"):
     def inferred_support(self) -> Support:
         return self.bounds
 
-    def closed_at_atoms(self, support: Support) -> Support:
-        ends = self._pieces.lower[0], self._pieces.upper[-1]
-        low, high = (
-            float(extreme) if np.isinf(end) and extreme in self.atoms else end
-            for end, extreme in zip(support, ends, strict=True)
-        )
-        return low, high
+    @property
+    def _extremes(self) -> Support:
+        return self._pieces.lower[0], self._pieces.upper[-1]
+
+    def _spread_for(self, support: Support) -> Ecdf:
+        return self.unrounded
 
     def _side_of_zero(self) -> Support:
         """As for a column. Censoring hides the values, so it goes by the ends of the rows."""

@@ -63,6 +63,16 @@ class Sample(Stored, kind="sample"):
         """Whether the atoms are all that there is."""
         return not self.values.size
 
+    @property
+    def is_given_as_exact(self) -> bool:
+        """Whether the reader has said nothing of rounding, bins or censoring."""
+        return self.resolution is None
+
+    @property
+    def exact(self) -> "Sample | None":
+        """The values that are not censored."""
+        return self
+
     @cached_property
     def values(self) -> Array:
         """The distinct values of the rest, which is what the atoms leave."""
@@ -86,15 +96,9 @@ class Sample(Stored, kind="sample"):
 
     def within(self, support: Support) -> Ecdf:
         """`unrounded`, with no stretch reaching past an end of `support`."""
-        if (
-            not self.step
-            or (limits := tuple(np.clip(self._limits, *support))) == self._limits
-        ):
-            return self.unrounded.within(support)
-        # To fold at the data's end, and again at the bound, would double the density there.
-        if limits not in self._folded:
-            self._folded[limits] = self._spread(limits)
-        return self._folded[limits].within(support)
+        if support not in self._by_support:
+            self._by_support[support] = self._spread_for(support).within(support)
+        return self._by_support[support]
 
     def under(self, guess: Distribution) -> Ecdf:
         """The rows as `guess` is adapted to them."""
@@ -122,8 +126,23 @@ class Sample(Stored, kind="sample"):
         """A copy of the rows, in a form that `fit` takes."""
         return self.column.rows()
 
+    def _spread_for(self, support: Support) -> Ecdf:
+        if (
+            not self.step
+            or (limits := tuple(np.clip(self._limits, *support))) == self._limits
+        ):
+            return self.unrounded
+        # To fold at the data's end, and again at the bound, would double the density there.
+        if limits not in self._by_limits:
+            self._by_limits[limits] = self._spread(limits)
+        return self._by_limits[limits]
+
     @cached_property
-    def _folded(self) -> dict[Support, Ecdf]:
+    def _by_support(self) -> dict[Support, Ecdf]:
+        return {}
+
+    @cached_property
+    def _by_limits(self) -> dict[Support, Ecdf]:
         return {}
 
     @cached_property
@@ -203,9 +222,14 @@ class Sample(Stored, kind="sample"):
         """`support`, with each open end moved to an atom at that end of the data."""
         low, high = (
             float(extreme) if np.isinf(end) and extreme in self.atoms else end
-            for end, extreme in zip(support, self._column.values[[0, -1]], strict=True)
+            for end, extreme in zip(support, self._extremes, strict=True)
         )
         return low, high
+
+    @property
+    def _extremes(self) -> Support:
+        """The ends of the data, atoms included."""
+        return self._column.values[0], self._column.values[-1]
 
     @cached_property
     def _column(self) -> Column:

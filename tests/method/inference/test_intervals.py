@@ -153,6 +153,23 @@ def test_the_interval_covers_under_a_guess_of_the_wrong_shape(truth, guess, p):
     assert np.mean((low <= truth.pdf(x)) & (truth.pdf(x) <= high)) >= 0.85
 
 
+def test_the_interval_covers_at_a_pointed_peak():
+    samples = stats.laplace.rvs(size=(40, 1000), random_state=0)
+    low, high = np.transpose([estimator.fit(s).pdf_interval(0) for s in samples])
+    assert np.mean((low <= 0.5) & (high >= 0.5)) >= 0.8
+
+
+def test_coverage_is_measured_between_whole_percentiles():
+    fits, truth = [FITS["given"], FITS["full"]], stats.norm()
+    in_turn = iter(fits)
+    record = study.coverage.measure_each(
+        {"": lambda _: next(in_turn)}, truth, 2, 2, "test", np.array([2.5])
+    )
+    x = truth.ppf(0.025)
+    widths = [np.ptp(fit.pdf_interval(x)) for fit in fits]
+    assert_allclose(record.width, np.mean(widths) / truth.pdf(x))
+
+
 def test_a_guess_and_m_only_stretch_the_automatic_fit_s_interval():
     x, given = np.linspace(-2, 2, 9), estimator.fit(Z, stats.laplace(1, 2), 3)
     (low, high), own = FITS["automatic"].pdf_interval(x), given.pdf(x)

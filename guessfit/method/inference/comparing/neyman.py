@@ -12,6 +12,7 @@ from numpy.polynomial.legendre import legvander
 from scipy import sparse
 
 from guessfit.method.core.arrays import Array, Ranks, slices
+from guessfit.method.core.bernstein import shrinkage_steps
 
 # Components are left out once their weight λ_k² is below this share of the first.
 LEAST_WEIGHT = 1e-4
@@ -24,9 +25,8 @@ SHORTEST = 1e-9
 
 
 def shrinkage(m: int) -> Array:
-    """λ_k(m) = Π_{l≤k} (m − l + 1)/(m + l + 1), for k from 1 until it is negligible."""
-    k = np.arange(1, m + 1)
-    factors = np.cumprod((m - k + 1) / (m + k + 1))
+    """λ_k(m), for k from 1 until it is negligible."""
+    factors = np.cumprod(shrinkage_steps(m))
     return factors[factors**2 >= LEAST_WEIGHT * factors[0] ** 2]
 
 
