@@ -16,6 +16,7 @@ from guessfit.method.core.support import Support
 from guessfit.rivals import peers
 from guessfit.study.contest import Method
 from guessfit.study.heaping import HEAPED, HELD_OUT_HEAPED
+from guessfit.study.panel import CUSPS, HELD_OUT_CUSPS
 from guessfit.study.results import FOLDER
 from tools.study.censoring import censoring
 from tools.study.comparisons import comparison_coverage, comparison_power, comparison_size
@@ -31,13 +32,6 @@ SHAPES = {
     "t(2)": stats.t(2),
 }
 GUESSES = ("automatic", "right", "shifted", *SHAPES)
-# Held out from the automatic fit, but used to develop the intervals' allowance for a peak.
-CUSPS = ("Laplace", "log-Laplace")
-# These judge that allowance. Their peaks are at the 20th percentile and at the median.
-HELD_OUT_CUSPS = {
-    "skew Laplace": stats.laplace_asymmetric(0.5),
-    "spire": stats.gennorm(0.8),
-}
 PANEL_SAMPLES, OTHER_SAMPLES = {100: 300, 1000: 150}, 100
 WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
 HEAP_SAMPLES = {1000: 60, 20_000: 30}

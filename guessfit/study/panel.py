@@ -82,6 +82,13 @@ HELD_OUT: dict[str, Any] = {
     "Laplace": stats.laplace(),
     "t and Laplace": KnownMixture([2, 1], [stats.t(5), stats.laplace(4, 0.7)]),
 }
+# These two are not held out from the intervals, whose allowance for a peak they helped to set.
+CUSPS = ("Laplace", "log-Laplace")
+# These judge that allowance. Their peaks are at the 20th percentile and at the median.
+HELD_OUT_CUSPS = {
+    "skew Laplace": stats.laplace_asymmetric(0.5),
+    "spire": stats.gennorm(0.8),
+}
 
 
 @dataclass(frozen=True)
