@@ -20,7 +20,13 @@ from guessfit.study.panel import CUSPS, HELD_OUT_CUSPS
 from guessfit.study.results import FOLDER
 from tools.study.censoring import censoring
 from tools.study.comparisons import comparison_coverage, comparison_power, comparison_size
-from tools.study.plane import plane_contest, plane_errors
+from tools.study.plane import (
+    mclust_contest,
+    plane_contest,
+    plane_errors,
+    solid_contest,
+    solid_growth,
+)
 from tools.study.real_columns import real_columns
 
 SIZES = (100, 1000)
@@ -187,6 +193,9 @@ STUDIES = {
     "real-columns": real_columns,
     "plane-contest": plane_contest,
     "plane-errors": plane_errors,
+    "solid-contest": solid_contest,
+    "solid-growth": solid_growth,
+    "mclust-contest": mclust_contest,
 }
 
 if __name__ == "__main__":

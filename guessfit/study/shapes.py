@@ -295,6 +295,23 @@ HELD_OUT_SOLIDS: dict[str, Any] = {
     ),
 }
 
+
+def of_any_width(width: int) -> dict[str, Any]:
+    """Three solids that can have any number of columns, and have no bounds."""
+    centre = np.full(width, 4 / np.sqrt(width))
+    return {
+        "heavy tails": stats.multivariate_t(0 * centre, _equicorrelated(width, 0.4), df=4),
+        "two groups": Mixed(
+            [2, 1],
+            [
+                _moved([0] * width, [1] * width, 0.4),
+                _moved(list(centre), [0.6] * width, -0.3),
+            ],
+        ),
+        "skewed sources": Blended([stats.gumbel_r()] * width, 0.6),
+    }
+
+
 LINE, POSITIVE, UNIT = (-np.inf, np.inf), (0.0, np.inf), (0.0, 1.0)
 _BOUNDS = {
     "skewed": [POSITIVE] * 2,

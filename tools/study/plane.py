@@ -1,5 +1,6 @@
-"""The long studies of the bivariate estimate. `tools.studies` runs and stores them."""
+"""The long studies of fits of several columns. `tools.studies` runs and stores them."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,111 +12,194 @@ from scipy import stats
 import estimator
 from guessfit import study
 from guessfit.method.core.arrays import Array
+from guessfit.method.projection.splits import Shuffled
+from guessfit.method.projection.stacking import Stack
+from guessfit.method.sample.table import MAX_COLUMNS, checked_rows
+from guessfit.rivals import peers
 from guessfit.rivals.copula import copula_estimate
 from guessfit.rivals.plane_kernel import plane_kernel_estimate
 from guessfit.rivals.tenbusch import tenbusch_estimate
-from guessfit.study.shapes import HELD_OUT_SHAPES, SHAPES, plane_l1_distance
+from guessfit.study import shapes
+from guessfit.study.shapes import plane_l1_distance, support_of
+from tools.study.r_peers import mclust
 
-SAMPLES_BY_SIZE = {200: 20, 2000: 10}
+# For each set of shapes, how many samples there are of each size.
+PLANE = {
+    "panel": (shapes.SHAPES, {200: 4, 2000: 2}),
+    "held out": (shapes.HELD_OUT_SHAPES, {200: 10, 2000: 5}),
+}
+SOLID = {
+    "panel": (shapes.SOLIDS, {500: 2, 2000: 2}),
+    "held out": (shapes.HELD_OUT_SOLIDS, {500: 6, 2000: 4}),
+}
+GROWTH_N, GROWTH_SAMPLES, WIDTHS = 2000, 2, (2, 3, 4, 6, 8, 10)
 # Each sample comes with this many further points, at which its L1 errors are measured.
 # They are fresh each time, so the scatter of the errors includes their noise.
 DRAWS = 2000
+# Intervals are checked at so many fixed draws from the truth, in so many bands of height.
+ERROR_SAMPLES, ERROR_POINTS, BANDS = {200: 12, 2000: 5}, 300, 5
 
-ERROR_SHAPES, ERROR_N, GIVEN_M = ("normal", "banana", "skewed clusters"), 200, 20
-# Standard errors are checked on the contours that hold these shares of the truth.
-SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
-# How many samples give the true spread, and how many the mean standard error.
-ERROR_SAMPLES = {"given": (200, 12), "default": (60, 6)}
+Measure = Callable[[str, Any, Array, Array], dict[str, float]]
 
 
 def plane_contest() -> Iterator[pd.DataFrame]:
     """A row for each sample, so that any two methods can be compared in pairs."""
-    for panel, shapes in [("panel", SHAPES), ("held out", HELD_OUT_SHAPES)]:
-        for name, truth in shapes.items():
-            for n, samples in SAMPLES_BY_SIZE.items():
-                measure = partial(_each, partial(_scores, truth, n))
-                runs = study.simulate(
-                    measure, truth, n + DRAWS, samples, f"Plane contest, {name}", block=1
-                )
-                labels = {"panel": panel, "shape": name, "n": n, "sample": range(samples)}
-                yield pd.DataFrame(labels | dict(zip(COLUMNS, runs.T, strict=True)))
+    return _contest(PLANE, _in_the_plane)
+
+
+def solid_contest() -> Iterator[pd.DataFrame]:
+    return _contest(SOLID, _of_more_columns)
+
+
+def mclust_contest() -> Iterator[pd.DataFrame]:
+    """mclust's errors on the held-out samples of both contests. It needs R."""
+    for sets in (PLANE, SOLID):
+        yield from _contest({"held out": sets["held out"]}, _of_mclust)
+
+
+def solid_growth() -> Iterator[pd.DataFrame]:
+    """How the errors grow with the number of columns."""
+    truths = {
+        f"{name}, {width}": truth
+        for width in WIDTHS
+        for name, truth in shapes.of_any_width(width).items()
+    }
+    return _contest({"growth": (truths, {GROWTH_N: GROWTH_SAMPLES})}, _of_more_columns)
 
 
 def plane_errors() -> Iterator[pd.DataFrame]:
-    """The true spread of the density at five points, and the mean of its standard error."""
-    for name in ERROR_SHAPES:
-        truth, stream = (SHAPES | HELD_OUT_SHAPES)[name], f"Plane errors, {name}"
-        draws = truth.rvs(size=10_000, random_state=study.generator(stream))
-        points = draws[np.argsort(-truth.pdf(draws))[(SHARES * len(draws)).astype(int)]]
-        options = {"given": {"guess": _normal(draws), "m": GIVEN_M}, "default": {}}
-        for kind, counts in ERROR_SAMPLES.items():
-            heights, errors = (
-                study.simulate(
-                    partial(_each, partial(_read, what, options[kind], points)),
-                    truth,
-                    ERROR_N,
-                    samples,
-                    stream,
-                    block=1,
-                )
-                for what, samples in zip(("pdf", "se"), counts, strict=True)
+    """The coverage of `pdf_interval`, and the standard error over the true spread."""
+    for name, truth in shapes.HELD_OUT_SHAPES.items():
+        stream = f"Plane errors, {name}"
+        at = truth.rvs(ERROR_POINTS, study.generator(stream))
+        at = at[np.argsort(-truth.pdf(at))]
+        for n, samples in ERROR_SAMPLES.items():
+            measure = partial(_each, partial(_errors, name, at))
+            runs = study.simulate(measure, truth, n, samples, stream, block=1) / truth.pdf(
+                at
             )
-            se, se_error = study.mean_and_error(errors)
+            pdf, se, low, high = np.moveaxis(runs.reshape(samples, 4, BANDS, -1), 1, 0)
+            covered = ((low <= 1) & (high >= 1)).mean(axis=2)
+            ratios = np.sqrt((se**2).mean(axis=0) / pdf.var(axis=0, ddof=1))
             yield pd.DataFrame(
                 {
                     "shape": name,
-                    "fit": kind,
-                    "n": ERROR_N,
-                    "samples": len(heights),
-                    "se_samples": len(errors),
-                    "share": SHARES,
-                    "truth": truth.pdf(points),
-                    "mean": heights.mean(axis=0),
-                    "spread": _spread(heights),
-                    "spread_error": study.bootstrap_error(_spread, heights),
-                    "se": se,
-                    "se_error": se_error,
+                    "n": n,
+                    "samples": samples,
+                    "share": np.arange(1, BANDS + 1) / BANDS,
+                    "coverage": covered.mean(axis=0),
+                    "coverage_error": stats.sem(covered),
+                    "se_over_spread": np.median(ratios, axis=1),
+                    "width": np.median(high - low, axis=(0, 2)),
                 }
             )
 
 
-COLUMNS = (
-    *("default", "guess alone", "normal", "normal with projections"),
-    *("SciPy", "cross-validated kernel", "copula", "Tenbusch"),
-    *("m", "negative_mass", "normal_m", "normal_negative_mass"),
-)
+def _contest(sets: dict[str, Any], measure: Measure) -> Iterator[pd.DataFrame]:
+    for panel, (truths, sizes) in sets.items():
+        for name, truth in truths.items():
+            for n, samples in sizes.items():
+                scores = partial(_scores, measure, name, truth, n)
+                stream = f"Plane contest, {name}"
+                runs = study.simulate(
+                    partial(_each, scores), truth, n + DRAWS, samples, stream, block=1
+                )
+                labels = {"panel": panel, "shape": name, "n": n, "sample": range(samples)}
+                yield pd.DataFrame(
+                    labels | dict(zip(COLUMNS[measure], runs.T, strict=True))
+                )
 
 
-def _scores(truth: Any, n: int, points: Array) -> list[float]:
-    xy, draws = points[:n], points[n:]
-    default, proposal = (
-        estimator.fit_bivariate(xy, guess) for guess in (None, _normal(xy))
-    )
-    densities = [
-        default.pdf,
-        default.guess.pdf,
-        proposal.guess.pdf,
-        proposal.pdf,
-        lambda at: stats.gaussian_kde(xy.T)(at.T),
-        plane_kernel_estimate(xy).pdf,
-        copula_estimate(xy, [estimator.fit(column) for column in xy.T]).pdf,
-        tenbusch_estimate(xy).pdf,
+def _scores(measure: Measure, name: str, truth: Any, n: int, points: Array) -> list[float]:
+    with warnings.catch_warnings(action="ignore"):
+        found = measure(name, truth, points[:n], points[n:])
+    return [found[column] for column in COLUMNS[measure]]
+
+
+def _in_the_plane(name: str, truth: Any, xy: Array, draws: Array) -> dict[str, float]:
+    support = support_of(name, 2)
+    default = estimator.fit_bivariate(xy, support=support)
+    proposal = estimator.fit_bivariate(xy, _normal(xy))
+    margins = [
+        estimator.fit(x, support=ends) for x, ends in zip(xy.T, support, strict=True)
     ]
-    errors = [plane_l1_distance(density, truth, draws) for density in densities]
-    return [*errors, default.m, default.negative_mass, proposal.m, proposal.negative_mass]
+    densities = _of_peers(xy, support) | {
+        "default": default.pdf,
+        "guess alone": default.guess.pdf,
+        "normal": proposal.guess.pdf,
+        "normal with projections": proposal.pdf,
+        "cross-validated kernel": plane_kernel_estimate(xy).pdf,
+        "copula": copula_estimate(xy, margins).pdf,
+        "Tenbusch": tenbusch_estimate(xy).pdf,
+    }
+    return _distances(densities, truth, draws) | {
+        "m": default.m,
+        "raw_share": sum(
+            s for key, s in default.guess.shares.items() if "scores" not in key
+        ),
+        "normal_m": proposal.m,
+        "normal_negative_mass": proposal.negative_mass,
+    }
 
 
-def _normal(xy: Array) -> Any:
-    return stats.multivariate_normal(xy.mean(axis=0), np.cov(xy.T))
+def _of_more_columns(name: str, truth: Any, rows: Array, draws: Array) -> dict[str, float]:
+    support = support_of(name, rows.shape[1])
+    default = estimator.fit_multivariate(rows, support=support)
+    bent = estimator.fit_multivariate(rows, _normal(rows))
+    densities = _of_peers(rows, support) | {
+        "default": default.pdf,
+        "guess alone": default.guess.pdf,
+        "normal": bent.guess.pdf,
+        "normal with bends": bent.pdf,
+    }
+    return _distances(densities, truth, draws) | {"bent_share": default.bent_share}
+
+
+def _of_mclust(name: str, truth: Any, rows: Array, draws: Array) -> dict[str, float]:
+    return _distances({"mclust": partial(mclust, rows)}, truth, draws)
+
+
+def _of_peers(rows: Array, support: Any) -> dict[str, Any]:
+    sample = Shuffled.of(checked_rows(rows, most_columns=MAX_COLUMNS))
+    stack = Stack.of(sample.points, sample, int)
+    return {
+        "plain mixture": lambda at: np.exp(
+            stack.mean.log_density(stack.frame.whiten(at)) - stack.frame.log_volume
+        ),
+        "TLL": peers.tll(rows, support),
+        "SciPy": lambda at: stats.gaussian_kde(rows.T)(at.T),
+    }
+
+
+_SHARED = ("default", "guess alone", "plain mixture", "TLL", "SciPy", "normal")
+COLUMNS: dict[Measure, tuple[str, ...]] = {
+    _in_the_plane: (
+        *(
+            *_SHARED,
+            "normal with projections",
+            "cross-validated kernel",
+            "copula",
+            "Tenbusch",
+        ),
+        *("m", "raw_share", "normal_m", "normal_negative_mass"),
+    ),
+    _of_more_columns: (*_SHARED, "normal with bends", "bent_share"),
+    _of_mclust: ("mclust",),
+}
+
+
+def _distances(densities: dict[str, Any], truth: Any, draws: Array) -> dict[str, float]:
+    return {key: plane_l1_distance(pdf, truth, draws) for key, pdf in densities.items()}
+
+
+def _errors(name: str, at: Array, xy: Array) -> list[Array]:
+    fit = estimator.fit_bivariate(xy, support=support_of(name, 2))
+    return [fit.pdf(at), fit.se(at), *fit.pdf_interval(at)]
+
+
+def _normal(rows: Array) -> Any:
+    return stats.multivariate_normal(rows.mean(axis=0), np.cov(rows.T))
 
 
 def _each(measure: Callable[[Array], Any], block: Array) -> list[Any]:
     return [measure(sample) for sample in block]
-
-
-def _read(what: str, options: Any, points: Array, xy: Array) -> Any:
-    return getattr(estimator.fit_bivariate(xy, **options), what)(points)
-
-
-def _spread(heights: Array) -> Array:
-    return heights.std(axis=0, ddof=1)

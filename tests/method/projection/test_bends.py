@@ -95,7 +95,7 @@ def test_marginals_are_those_of_the_draws(fitted):
 @pytest.mark.parametrize(
     ("change", "volume"),
     [
-        (lambda rows: rows * [1e-3, -20, 1], 0.02),
+        (lambda rows: rows * [0.01, -20, 1], 0.2),
         (lambda rows: rows[:, [2, 0, 1]], 1),
     ],
     ids=["units", "columns"],

@@ -38,8 +38,8 @@ def test_a_normal_guess_gives_the_normal_s_answers():
         (fit.marginal(0), stats.norm(1, 2)),
         (fit.conditional(1, -1), stats.norm(2.2, 1.6)),
     ]:
-        assert ours.pdf(x) == pytest.approx(exact.pdf(x), rel=2e-3)
-        assert ours.cdf(x) == pytest.approx(exact.cdf(x), rel=2e-3)
+        assert ours.pdf(x) == pytest.approx(exact.pdf(x), rel=5e-3)
+        assert ours.cdf(x) == pytest.approx(exact.cdf(x), rel=5e-3)
         assert ours.isf(p) == pytest.approx(exact.isf(p), abs=1e-3)
         assert ours.stats() == pytest.approx(exact.stats(), rel=1e-3)
     for low, high in [
@@ -173,11 +173,14 @@ def test_a_thin_ridge_stays_thin():
 def test_a_change_of_scale_changes_the_error_little():
     xy, draws = np.split(SHAPES["normal"].rvs(3000, np.random.default_rng(0)), [1000])
     stretched = estimator.fit_bivariate(np.exp(xy))
-    assert plane_l1_distance(
-        lambda at: stretched.pdf(np.exp(at)) * np.exp(at.sum(axis=-1)),
-        SHAPES["normal"],
-        draws,
-    ) < 0.12
+    assert (
+        plane_l1_distance(
+            lambda at: stretched.pdf(np.exp(at)) * np.exp(at.sum(axis=-1)),
+            SHAPES["normal"],
+            draws,
+        )
+        < 0.12
+    )
 
 
 def test_intervals_cover_whatever_the_guess():

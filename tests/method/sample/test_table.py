@@ -84,13 +84,13 @@ def test_heaps_do_no_harm():
     truth = SHAPES["lognormal"]
     xy = truth.rvs(3000, np.random.default_rng(0))
     heaped = xy.copy()
-    heaped[::2, 0] = np.maximum((2 * xy[::2, 0]).round() / 2, 0.5)
+    heaped[::2, 0] = (4 * xy[::2, 0]).round() / 4
     draws = truth.rvs(3000, np.random.default_rng(1))
     clean, rough = (
         plane_l1_distance(estimator.fit_bivariate(one).pdf, truth, draws)
         for one in (xy, heaped)
     )
-    assert rough < clean + 0.06
+    assert rough < clean + 0.03
 
 
 def test_a_column_of_few_values_is_read_as_rounded():
