@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from guessfit.method.core.arrays import Array, floored_exp, slices
+from guessfit.method.core.arrays import LEAST_EXPONENT, Array, slices
 from guessfit.method.projection.components import Components
 from guessfit.method.projection.quadratics import monomials, quadratic_form, second_moments
 
@@ -85,7 +85,8 @@ def _sums(
         terms = (forms.reshape(heights.size, -1) @ powers).reshape(*heights.shape, -1)
         if np.isinf(degrees):
             terms *= -0.5
-            pulled = terms = floored_exp(terms)
+            # Round-off can make the square of a distance negative, in a very thin component.
+            pulled = terms = np.exp(terms.clip(LEAST_EXPONENT, 0, out=terms), out=terms)
         else:
             pull = degrees / (degrees + np.maximum(terms, 0))
             terms = pull ** ((degrees + z.shape[1]) / 2)

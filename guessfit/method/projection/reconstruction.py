@@ -137,9 +137,9 @@ class Reconstruction(JointDensity, Stored):
         height, se = pilot.pdf(points), pilot.se(points)
         # The variance grows with the true height, as that of a count does.
         with np.errstate(invalid="ignore", divide="ignore"):
-            lift = np.where(se > 0, (reach * se) ** 2 / (2 * height), 0)
-            half = np.hypot(reach * se, lift)
-            low, high = height**2 / (height + lift + half), height + lift + half
+            half = np.where(se > 0, reach * se / (2 * height), 0)
+            factor = (half + np.hypot(half, 1)) ** 2
+            low, high = height / factor, height * factor
         return np.fmin(low, own)[()], np.fmax(high, own)[()]
 
     @cached_property
@@ -183,7 +183,8 @@ class Reconstruction(JointDensity, Stored):
         """A frame of the data, and the mixture in it that the guess is or was made from."""
         part = self._view._parts[0]
         if isinstance(self._margins[0], FittedMargin):
-            stack = Stack.of(self._rows[0].points, self._rows[0], int)
+            sample, _ = self._rows
+            stack = Stack.of(untied(sample, self._margins)[0], sample, int)
             return stack.frame, stack.mean
         centre, scales = np.transpose([(m.centre, m.scale) for m in self._margins])
         return replace(part.frame, centre=centre, scales=scales), part.mixture

@@ -80,8 +80,10 @@ def about_table(estimate: Any, table: Table, judges_guess: bool) -> Iterator[str
     for name, column, margin in zip(
         table.names, table.columns, estimate._margins, strict=True
     ):
-        for message in about_sample(column, atoms_are_peaks=not margin.atoms):
-            yield f"In the column {name!r}: {message}"
+        messages = list(about_sample(column, atoms_are_peaks=not margin.atoms))
+        if column.is_discrete:
+            messages[0] += " They are read as rounded. If they name groups, fit each group."
+        yield from (f"In the column {name!r}: {message}" for message in messages)
     if judges_guess:
         for draws, column in zip(
             estimate.rvs(MARGINAL_DRAWS, 0).T, table.columns, strict=True

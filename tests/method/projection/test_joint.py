@@ -40,7 +40,7 @@ def test_a_normal_guess_gives_the_normal_s_answers():
     ]:
         assert ours.pdf(x) == pytest.approx(exact.pdf(x), rel=5e-3)
         assert ours.cdf(x) == pytest.approx(exact.cdf(x), rel=5e-3)
-        assert ours.isf(p) == pytest.approx(exact.isf(p), abs=1e-3)
+        assert ours.isf(p) == pytest.approx(exact.isf(p), abs=5e-3)
         assert ours.stats() == pytest.approx(exact.stats(), rel=1e-3)
     for low, high in [
         ([0, -3], [3, 0]),

@@ -146,6 +146,13 @@ def test_weights_from_another_table_are_refused():
         estimator.fit_bivariate(pd.DataFrame(Z), weights=pd.Series(1.0, range(200)[::-1]))
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_columns_that_are_mostly_atoms_have_projections():
+    xy = np.where(abs(DRAWS[:600]) < 1.3, np.sign(DRAWS[:600]), DRAWS[:600])
+    estimate = estimator.fit_bivariate(xy, directions=4)
+    assert all(np.isfinite(one.estimate.pdf(0.1)) for one in estimate.projections)
+
+
 def test_a_poor_guess_still_gives_a_density():
     estimate = estimator.fit_bivariate(Z + [8, 0], NORMAL, 100)
     grid = np.stack(np.meshgrid(*[np.arange(-16, 16, 0.05)] * 2), axis=-1)
