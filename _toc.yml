@@ -21,6 +21,7 @@ parts:
       - file: notebooks/the-contest
       - file: notebooks/comparing
       - file: notebooks/two-dimensions
+      - file: notebooks/more-dimensions
       - file: notebooks/case-studies
       - file: notebooks/your-own-data
       - file: notebooks/tables-and-censoring

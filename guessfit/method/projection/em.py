@@ -62,6 +62,8 @@ def trained(
         firsts = sums[..., 1 : width + 1]
         means = firsts / (sums[..., :1] + 1e-9)
         spread = second_moments(sums, width) - means[..., None] * firsts[..., None, :]
+        # The subtraction leaves round-off, which must not make a scatter negative.
+        spread += 1e-14 * (means * firsts).sum(axis=-1)[..., None, None] * np.eye(width)
         shares = weights / weights.sum(axis=1, keepdims=True)
         typical = np.linalg.inv(np.einsum("fk,fkij->fij", shares, precisions))
         scatters = (spread + prior * typical[:, None]) / (members + prior)[..., None, None]

@@ -19,8 +19,8 @@ STEEPEST = 1e6
 class Warp(Stored, kind="warp"):
     """A map through the knots (`x`, `y`) with the given `slopes`, and slope 1 beyond them.
 
-    Between knots it is a ratio of quadratics. Unlike a cubic, that rises whatever the
-    slopes are, and has an inverse in closed form.
+    Between knots it is the ratio of quadratics of Gregory and Delbourgo (1982). Unlike a
+    cubic, that rises whatever the slopes are, and has an inverse in closed form.
     """
 
     x: Array
