@@ -20,7 +20,9 @@ def by_case(rows: pd.DataFrame, method: str, reference: str) -> pd.Series:
 def paired_ratio(rows: pd.DataFrame, method: str, reference: str) -> tuple[float, float]:
     """The geometric mean of `by_case`, and its Monte Carlo error."""
     variances = [
-        (case[method] / case[method].mean() - case[reference] / case[reference].mean()).sem()
+        (
+            case[method] / case[method].mean() - case[reference] / case[reference].mean()
+        ).sem()
         ** 2
         for _, case in rows.groupby(["shape", "n"])
     ]

@@ -99,6 +99,14 @@ assert copyreg.dispatch_table == before
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
+def test_version_2_keeps_the_fits_of_several_columns():
+    fits = estimator.load(FOLDER / "version-2" / "joint.pickle")
+    expected = json.loads((FOLDER / "version-2" / "joint.json").read_text())
+    assert list(fits) == list(expected)
+    for name, fit in fits.items():
+        assert_allclose(fit.pdf(expected[name]["at"]), expected[name]["pdf"], rtol=1e-6)
+
+
 def test_version_2_keeps_every_density():
     fits = estimator.load(FOLDER / "version-2" / "fits.pickle")
     expected = json.loads((FOLDER / "version-2" / "densities.json").read_text())

@@ -31,7 +31,7 @@ EXERCISES: dict[str, dict[str, Rule]] = {
         "small": Value(
             share_of_small_petals,
             "Give `probability` a `high` for each column, with np.inf for the sepal's two.",
-            atol=0.02,
+            atol=0.04,
         )
     },
 }

@@ -182,12 +182,14 @@ def _stacked(
     if count == 0 or m == 0:
         return joining.guess._parts
     parts, logs = list(joining.parts), list(joining.held_out_logs)
-    for part in joining.parts:
+    # On the raw scale, the margins and the mixture's quantiles undo each other's luck.
+    flatteries: list[Any] = [0, joining.flattery]
+    for part, flattery in zip(joining.parts, flatteries, strict=True):
         z, log_factor = part.whiten(joining.t)
         bent, held_out = _cross_validated(z, joining.sample, m, count, progress)
         if bent.chains[0]:
             parts.append(replace(part, latent=bent))
-            logs.append(held_out + log_factor[:MAX_SCORED])
+            logs.append(held_out + log_factor[:MAX_SCORED] - flattery)
     shares = stacking_shares(np.array(logs), joining.sample.weights[:MAX_SCORED])
     return tuple(
         replace(p, share=s) for p, s in zip(parts, shares.tolist(), strict=True) if s

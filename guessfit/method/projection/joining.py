@@ -113,6 +113,23 @@ class Joining:
         k, scale = FITS_SHARES.index(self.fits_share), int(np.argmax(self.shares))
         return [candidates[k][scale] for candidates in self._by_fold]
 
+    @property
+    def flattery(self) -> Array:
+        """What the log density of each scored t's margins owes to its own fold."""
+        k, t = FITS_SHARES.index(self.fits_share), self.t[:MAX_SCORED]
+
+        def of_margins(part: Part, rows: Array) -> Array:
+            return np.sum(
+                [part.log_marginal(j, one) for j, one in enumerate(rows.T)], axis=0
+            )
+
+        gains = of_margins(self.parts[1], t)
+        for candidates, held in zip(
+            self._by_fold, self.sample.held_out[:, :MAX_SCORED], strict=True
+        ):
+            gains[held] -= of_margins(candidates[k][1], t[held])
+        return gains
+
     def joined(self, mixtures: list[Components]) -> list[Part]:
         """The parts that the choice makes of one mixture on each scale."""
         (parts,) = self._candidates(mixtures, [self.fits_share])
