@@ -40,7 +40,7 @@ def choose_m(
 
     `t` holds the coordinates of `sample`, and `parts` has one guess for each fold.
     """
-    folds, counts, n = [], [], sample.table.n
+    folds, counts, cuts, n = [], [], [], sample.table.n
     for part, held in zip(parts, sample.held_out, strict=True):
         guess, (z, _) = part.mixture, part.whiten(t)
         radius = window_radius(z)
@@ -49,6 +49,8 @@ def choose_m(
         window = Window(guess, radius, COARSE_SIDE)
         folds.append((window, sinogram, tested, guess.log_density(tested)))
         counts.append(sample.weights[held][:MAX_SCORED])
+        outside = window.nodes[~part.reaches(window.nodes)]
+        cuts.append((outside, guess.log_density(outside)))
         largest = min(largest, sinogram.runs.n)
     rungs = [m for m in Tuning().ladder if m <= largest]
     scores: list[float] = []
@@ -58,7 +60,15 @@ def choose_m(
         ]
         if max(surface.negative_mass for surface in surfaces) > MOST_NEGATIVE:
             break
-        logs = [s.log_density(*fold[2:]) for s, fold in zip(surfaces, folds, strict=True)]
+        # What lies beyond a bound is cut off anyway, so removing it is no gain.
+        kept = [
+            1 - s.window.step**2 * np.exp(s.log_density(*cut)).sum()
+            for s, cut in zip(surfaces, cuts, strict=True)
+        ]
+        logs = [
+            s.log_density(*fold[2:]) - np.log(mass)
+            for s, fold, mass in zip(surfaces, folds, kept, strict=True)
+        ]
         cushioned = np.logaddexp(np.concatenate(logs), np.log(CUSHION / n))
         scores.append(cushioned @ np.concatenate(counts))
         # Under a poor guess, a small m changes too little to show where the scores are heading.

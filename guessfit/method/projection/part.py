@@ -54,6 +54,10 @@ class Part(Stored, kind="part"):
         y, log_slopes = np.swapaxes(list(map(Chain.forward, self.charts, t.T)), 0, 1)
         return self.frame.whiten(y.T), log_slopes.sum(axis=0) - self.frame.log_volume
 
+    def reaches(self, z: Array) -> np.ndarray:
+        """Which of the points z lie in the box."""
+        return np.isfinite(self._restore(z).sum(axis=1))
+
     def uncut(self, t: Array) -> Array:
         """The log density, short of the small factor that makes up for the cut."""
         z, log_factor = self.whiten(t)

@@ -137,6 +137,11 @@ def test_no_mass_passes_a_bound(m):
     assert abs(fit.rvs(5000, 0) - 0.5).max() <= 0.5
 
 
+def test_the_cut_at_a_bound_does_not_call_for_projections():
+    xy = SHAPES["square"].rvs(5000, np.random.default_rng(0))
+    assert estimator.fit_bivariate(xy, support=[(0, 1)] * 2).m == 0
+
+
 def test_the_density_at_a_bound_has_its_height():
     rng, at = np.random.default_rng(0), np.array([[0, 0], [1, 1e-9], [-1, 0]])
     fits = [
