@@ -1,5 +1,6 @@
 """The long studies of fits of several columns. `tools.studies` runs and stores them."""
 
+import contextlib
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -145,11 +146,14 @@ def _in_the_plane(name: str, truth: Any, xy: Array, draws: Array) -> dict[str, f
 def _of_more_columns(name: str, truth: Any, rows: Array, draws: Array) -> dict[str, float]:
     support = support_of(name, rows.shape[1])
     default = estimator.fit_multivariate(rows, support=support)
-    bent = estimator.fit_multivariate(rows, _normal(rows))
+    bent = normal = _normal(rows)
+    # A row can lie so far out that the normal guess is refused, and so stays as it is.
+    with contextlib.suppress(ValueError):
+        bent = estimator.fit_multivariate(rows, normal)
     densities = _of_peers(rows, support) | {
         "default": default.pdf,
         "guess alone": default.guess.pdf,
-        "normal": bent.guess.pdf,
+        "normal": normal.pdf,
         "normal with bends": bent.pdf,
     }
     return _distances(densities, truth, draws) | {"bent_share": default.bent_share}
