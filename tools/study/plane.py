@@ -1,6 +1,5 @@
 """The long studies of fits of several columns. `tools.studies` runs and stores them."""
 
-import contextlib
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,6 +12,8 @@ from scipy import stats
 import estimator
 from guessfit import study
 from guessfit.method.core.arrays import Array
+from guessfit.method.projection.frame import Frame
+from guessfit.method.projection.given import UNDERFLOW
 from guessfit.method.projection.splits import Shuffled
 from guessfit.method.projection.stacking import Stack
 from guessfit.method.sample.table import MAX_COLUMNS, checked_rows
@@ -148,7 +149,7 @@ def _of_more_columns(name: str, truth: Any, rows: Array, draws: Array) -> dict[s
     default = estimator.fit_multivariate(rows, support=support)
     bent = normal = _normal(rows)
     # A row can lie so far out that the normal guess is refused, and so stays as it is.
-    with contextlib.suppress(ValueError):
+    if Frame.of_moments(normal.mean, normal.cov).radii(rows).max() <= UNDERFLOW:
         bent = estimator.fit_multivariate(rows, normal)
     densities = _of_peers(rows, support) | {
         "default": default.pdf,

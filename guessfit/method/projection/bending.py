@@ -12,7 +12,8 @@ from guessfit.method.projection.bends import Bend, Bent, least_normal_direction,
 from guessfit.method.projection.components import Components
 from guessfit.method.projection.given import refuse_misfit, view_of
 from guessfit.method.projection.joining import Joining
-from guessfit.method.projection.joint import JointDensity
+from guessfit.method.projection.joint import FittedJoint, coordinates
+from guessfit.method.projection.margins import FittedMargin
 from guessfit.method.projection.part import Part
 from guessfit.method.projection.reconstruction import checked_m
 from guessfit.method.projection.runs import Runs, runs_for
@@ -32,7 +33,7 @@ MAX_BENDS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bending(JointDensity, Stored):
+class Bending(FittedJoint, Stored):
     """The parts of `guess`, beside parts in which bends adapt a normal density."""
 
     guess: Any
@@ -72,7 +73,14 @@ class Bending(JointDensity, Stored):
                 "The guess must be a scipy.stats.multivariate_normal, or left out."
             )
         refuse_misfit(view, table, supports)
-        z, _ = part.whiten(untied(sample, view._margins)[1])
+        points = sample.points
+        # Bends would make a spike of every tie.
+        if any(column.column.copies is not None for column in table.columns):
+            fits = (
+                fit_column(one.without_atoms(), (-np.inf, np.inf)) for one in table.columns
+            )
+            points, _ = untied(sample, tuple(map(FittedMargin, fits)))
+        z, _ = part.whiten(coordinates(view._margins, points)[0])
         if count is None:
             count = len(_cross_validated(z, sample, m, None, progress)[0].chains[0])
         chain = _Chain(z, sample, np.zeros(len(z), dtype=bool), m, SEED)
@@ -90,11 +98,6 @@ class Bending(JointDensity, Stored):
         )
 
     @property
-    def n(self) -> int:
-        """The number of rows fitted, or under weights their effective number."""
-        return self._table.n
-
-    @property
     def bends(self) -> int:
         """The number of bends in the longest chain."""
         return max((len(bent.chains[0]) for _, bent in self._bent), default=0)
@@ -107,10 +110,6 @@ class Bending(JointDensity, Stored):
     @property
     def _bent(self) -> list[tuple[float, Bent]]:
         return [(p.share, p.latent) for p in self._parts if isinstance(p.latent, Bent)]
-
-    @property
-    def _names(self) -> Any:  # type: ignore[override]
-        return self._table.names
 
     @property
     def _dots(self) -> Array:

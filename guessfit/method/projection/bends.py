@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -82,8 +82,14 @@ class Bent(Stored, kind="bent"):
             self._projections[key] = self.projected(direction[:, None])
         return self._projections[key].log_density_along(np.ones(1), s)
 
-    def projected(self, matrix: Array) -> Components:
-        """Close to the distribution of z @ `matrix`, which has no closed form."""
+    def projected(self, matrix: Array) -> "Components | Bent":
+        """The distribution of z @ `matrix`. It is exact only for a reordering."""
+        if matrix.shape[1] == len(matrix):
+            chains = (
+                tuple(Bend(bend.direction @ matrix, bend.warp) for bend in chain)
+                for chain in self.chains
+            )
+            return Bent(tuple(chains), self.axes @ matrix)
         z = self._draws
         counts, rng = np.ones((1, len(z))), np.random.default_rng(SEED)
         size = min(MARGINAL_SIZE * matrix.shape[1], 64)
@@ -98,7 +104,7 @@ class Bent(Stored, kind="bent"):
         return z, np.full(len(z), 1 / len(z))
 
     @cached_property
-    def _projections(self) -> dict[bytes, Components]:
+    def _projections(self) -> dict[bytes, Any]:
         return {}
 
     @cached_property
@@ -166,7 +172,7 @@ def least_normal_direction(
 @cache
 def _tables(m: int) -> tuple[Array, Array]:
     """√λ_k(m) φ_k(Φ(s)) at the edges of the cells, and its rise over each."""
-    factors = shrinkage(max(m, 1))[:ORDER]
+    factors = shrinkage(m)[:ORDER]
     s, k = (
         np.linspace(-REACH, REACH, round(2 * REACH / CELL) + 1),
         np.arange(1, factors.size + 1),

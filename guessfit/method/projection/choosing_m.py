@@ -14,7 +14,7 @@ from guessfit.method.projection.surface import Window, window_radius
 # The side of the grid for masses, and the runs of gaps, while m is being chosen.
 COARSE_SIDE, COARSE_RUNS = 96, 201
 # No more held-out points than this are scored in one fold.
-MAX_SCORED = 10_000
+MAX_TESTED = 10_000
 # This over n is added to a held-out density. Without it, a few points in the far tails
 # would choose m, though projections can do little there.
 CUSHION = 1.0
@@ -44,11 +44,11 @@ def choose_m(
     for part, held in zip(parts, sample.held_out, strict=True):
         guess, (z, _) = part.mixture, part.whiten(t)
         radius = window_radius(z)
-        tested, weights = z[held][:MAX_SCORED], sample.weights[~held]
+        tested, weights = z[held][:MAX_TESTED], sample.weights[~held]
         sinogram = Sinogram.of(z[~held], weights, guess, radius, directions, COARSE_RUNS)
         window = Window(guess, radius, COARSE_SIDE)
         folds.append((window, sinogram, tested, guess.log_density(tested)))
-        counts.append(sample.weights[held][:MAX_SCORED])
+        counts.append(sample.weights[held][:MAX_TESTED])
         outside = window.nodes[~part.reaches(window.nodes)]
         cuts.append((outside, guess.log_density(outside)))
         largest = min(largest, sinogram.runs.n)

@@ -18,7 +18,7 @@ from guessfit.method.projection.margins import FARTHEST, FittedMargin, Margin
 from guessfit.method.projection.part import Part
 from guessfit.method.projection.warp import log_logistic
 from guessfit.method.sample.reading import is_number
-from guessfit.method.sample.table import checked_positions
+from guessfit.method.sample.table import Table, checked_positions
 from guessfit.storage import Stored
 
 if TYPE_CHECKING:
@@ -70,6 +70,10 @@ class JointDensity:
 
         That of one column behaves like a frozen SciPy distribution, and has `atoms`. That
         of several has the methods of this one that need no sample.
+
+        It ignores the little that is cut off at another column's bound, so its `cdf` can
+        differ from `probability` by up to 2% in a small sample. Where there are bends it is
+        approximate, and more so for three or more columns.
         """
         several = isinstance(column, list | tuple | np.ndarray)
         columns = [self._position(one) for one in (column if several else [column])]
@@ -247,6 +251,21 @@ class JointDensity:
             terms.std() / np.sqrt(terms.size) < error > abs(terms.mean() - counted) / 3
         )
         return float(terms.mean()) if is_better else counted
+
+
+class FittedJoint(JointDensity):
+    """One that was fitted to a table."""
+
+    _table: Table
+
+    @property
+    def n(self) -> int:
+        """The number of rows fitted, or under weights their effective number."""
+        return self._table.n
+
+    @property
+    def _names(self) -> Any:  # type: ignore[override]
+        return self._table.names
 
 
 @dataclass(frozen=True, eq=False, repr=False)

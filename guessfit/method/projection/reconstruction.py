@@ -18,7 +18,7 @@ from guessfit.method.projection.components import Components
 from guessfit.method.projection.frame import Frame
 from guessfit.method.projection.given import refuse_misfit, view_of
 from guessfit.method.projection.joining import Joining
-from guessfit.method.projection.joint import Joined, JointDensity, coordinates, summed
+from guessfit.method.projection.joint import FittedJoint, Joined, coordinates, summed
 from guessfit.method.projection.margins import FittedMargin
 from guessfit.method.projection.part import Part
 from guessfit.method.projection.runs import runs_for
@@ -43,7 +43,7 @@ SQUARED_BIAS = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reconstruction(JointDensity, Stored):
+class Reconstruction(FittedJoint, Stored):
     """Each part of a guess, with the back-projected departures of the sample from it."""
 
     guess: Any
@@ -84,11 +84,6 @@ class Reconstruction(JointDensity, Stored):
             f"{type(self).__name__}(n={self.n}, m={self.m}, directions={self.directions}, "
             f"guess={self._view!r})"
         )
-
-    @property
-    def n(self) -> int:
-        """The number of points fitted, or under weights their effective number."""
-        return self._table.n
 
     @property
     def negative_mass(self) -> float:
@@ -149,10 +144,6 @@ class Reconstruction(JointDensity, Stored):
     @property
     def _margins(self) -> Any:  # type: ignore[override]
         return self._view._margins
-
-    @property
-    def _names(self) -> Any:  # type: ignore[override]
-        return self._table.names
 
     @cached_property
     def _parts(self) -> Any:  # type: ignore[override]

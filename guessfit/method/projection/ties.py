@@ -13,7 +13,7 @@ from guessfit.method.sample.sample import Sample
 PILOT_SIZE, PILOT_ROWS, ROWS_PER_COMPONENT = 6, 10_000, 100
 SWEEPS = 3
 # The log density changes by at most this across a tie, though one end may be a pole.
-STEEPEST = 3.0
+MOST_TILT = 3.0
 
 
 def untied(sample: Shuffled, margins: tuple[Margin, ...]) -> tuple[Array, Array]:
@@ -84,7 +84,7 @@ def _spread(margin: FittedMargin, column: Sample, x: Array, shares: Array) -> Ar
         tilt, wide = np.full(low.size, 1e-9), high > low
         with np.errstate(invalid="ignore"):
             rise = margin.fit.logpdf(high[wide]) - margin.fit.logpdf(low[wide])
-        tilt[wide] += np.nan_to_num(rise).clip(-STEEPEST, STEEPEST)
+        tilt[wide] += np.nan_to_num(rise).clip(-MOST_TILT, MOST_TILT)
         k = np.searchsorted(column.values[1:] / 2 + column.values[:-1] / 2, x[rest])
         x[rest] = (
             low[k] + (high - low)[k] * np.log1p(shares[rest] * np.expm1(tilt[k])) / tilt[k]

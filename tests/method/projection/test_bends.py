@@ -107,6 +107,20 @@ def test_it_follows_the_coordinates_and_ignores_the_order_of_rows(
     assert volume * other.pdf(change(ROWS)) == pytest.approx(fitted.pdf(ROWS), rel=1e-3)
 
 
+def test_a_marginal_of_all_the_columns_is_exact(fitted):
+    reordered = fitted.marginal([1, 2, 0])
+    assert reordered.pdf(ROWS[:, [1, 2, 0]]) == pytest.approx(fitted.pdf(ROWS), rel=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:.*different values")
+@pytest.mark.parametrize("step", [0.5, 1])
+def test_rounded_rows_make_no_spikes_under_a_given_guess(step):
+    truth = stats.multivariate_normal(np.zeros(3))
+    rows, draws = np.split(truth.rvs(2500, random_state=0), [500])
+    estimate = estimator.fit_multivariate((rows / step).round() * step, truth)
+    assert plane_l1_distance(estimate.pdf, truth, draws) < 0.2
+
+
 def test_bends_mend_the_guess(fitted):
     errors = [plane_l1_distance(f.pdf, SOURCES, DRAWS) for f in (fitted, fitted.guess)]
     assert errors[0] < 0.9 * errors[1]
