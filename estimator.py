@@ -29,8 +29,10 @@ from guessfit.method.core.arrays import Array
 from guessfit.method.core.atoms import WithAtoms
 from guessfit.method.core.decomposition import Decomposition
 from guessfit.method.core.distribution import Distribution
+from guessfit.method.core.expectation import Integrand
 from guessfit.method.core.many_points import in_runs
 from guessfit.method.core.support import Support
+from guessfit.method.core.tabulated import QuickDensity
 from guessfit.method.guesses.fitted import fitted_beta, fitted_normal
 from guessfit.method.guesses.max_entropy import max_entropy
 from guessfit.method.guesses.view import describe, portable, unchecked_view, view_of
@@ -213,15 +215,16 @@ def _fitted(
     size = None if chooses_m else checked_subsample_size(m, sample.n)
     if support is not None:
         support = checked_support(support)
+    extremes = sample.column.values[[0, -1]] if values.size else None
     if guess is None:
-        refuse_outside(values, support or (-np.inf, np.inf))
+        refuse_outside(values, support or (-np.inf, np.inf), extremes)
         sample = sample.cut_to(support)
         estimate = _chosen(sample, support, rule, size, name)
     else:
         view = view_of(guess)
         if support is not None:
             refuse_contradiction(view, support)
-        refuse_uncovered(values, view)
+        refuse_uncovered(values, view, extremes)
         sample = sample.cut_to(view.support(), view)
         estimate = Estimate(guess, 0, _sample=sample, _name=name)
         if size is not None:
@@ -438,7 +441,7 @@ class Estimate(Distribution, Stored, kind="estimate"):
             data = TransformedSample(self._sample.recorded, unchecked_view(self.guess))
         else:
             data = self._unrounded
-        return AdaptedDensity(data.view, data, min(self.m, data.n))
+        return QuickDensity(data.view, data, min(self.m, data.n), data.ecdf.quantiles)
 
     @cached_property
     def _whole(self) -> Distribution:
@@ -471,6 +474,13 @@ class Estimate(Distribution, Stored, kind="estimate"):
 
     def _decomposed(self) -> Decomposition:
         return self._whole._decomposed()
+
+    @cached_property
+    def _frame(self) -> tuple[float, float, float]:
+        return self._whole._frame
+
+    def _expectation(self, function: Integrand) -> float:
+        return self._whole._expectation(function)
 
     def _log_odds(self, x: Array) -> Array:
         return self._whole._log_odds(x)

@@ -49,6 +49,9 @@ class LogLinear(Stored, kind="log-linear"):
     def sf(self, x: Array) -> Array:
         return self._tail(x, 1)
 
+    def _kinks(self) -> Array:
+        return self.knots
+
     def _tail(self, x: Array, upper: int) -> Array:
         x = x.clip(*self.knots[[0, -1]])
         k = np.searchsorted(self.knots[1:-1], x) + upper
@@ -124,7 +127,8 @@ def free_form(cells: Cells, tuning: Tuning) -> FreeForm | None:
     widths = np.diff(knots)
     # A trace of a count in each cell keeps an empty valley's logarithm finite.
     counts = counts + cells.n * cells.floor
-    rows = _differences(cells.scale)
+    # Each column is kept together in memory, since the sums below run along it.
+    rows = np.asfortranarray(_differences(cells.scale))
     blurred = np.convolve(counts + 0.1 / precision, [1, 1]) / np.convolve(widths, [1, 1])
     theta = np.log(blurred / cells.n)
     typical = np.convolve(precision * counts + 1, np.ones(ORDER) / ORDER, "valid")
@@ -132,9 +136,9 @@ def free_form(cells: Cells, tuning: Tuning) -> FreeForm | None:
     for step in range(STEPS):
         right = _centres(np.diff(theta))
         expected = precision * cells.n * _masses(widths, theta[:-1], theta[1:])
-        slopes = np.column_stack([1 - right, right])
+        slopes = np.array([1 - right, right]).T
         information = _gram(slopes, np.maximum(expected, precision * counts))
-        bends = (rows * sliding_window_view(theta, ORDER + 1)).sum(axis=1)
+        bends = np.sum([row * theta[k : k + row.size] for k, row in enumerate(rows.T)], 0)
         if step >= PLAIN_STEPS:
             stiffness = 1 / (bends**2 / tuning.knot_price + 1 / (STIFFEST * typical))
         curvature = information + _gram(rows, stiffness)

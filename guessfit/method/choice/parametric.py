@@ -11,7 +11,7 @@ from guessfit.method.choice.families import (
     Family,
 )
 from guessfit.method.core.arrays import Array, log_sum_exp
-from guessfit.method.core.support import Support
+from guessfit.method.core.support import Support, clipped
 from guessfit.storage import Stored
 
 Function = Literal["pdf", "cdf", "sf"]
@@ -50,21 +50,19 @@ class Parametric(Stored, kind="parametric"):
 
     def coordinate(self, x: Array) -> Array:
         # Adding 0 turns the −0 at an upper bound into 0.
-        return np.clip((x - self.origin) / self.unit + 0.0, *self.family.domain)
+        return clipped((x - self.origin) / self.unit + 0.0, self.family.domain)
 
     def support(self) -> Support:
         return self.ends
 
     def cdf(self, x: Array) -> Array:
-        return self.weights @ self.components(
-            "cdf", np.clip(x, *self.ends), self.parameters
-        )
+        return self._tail(x, False)
 
     def sf(self, x: Array) -> Array:
-        return self.weights @ self.components("sf", np.clip(x, *self.ends), self.parameters)
+        return self._tail(x, True)
 
     def logpdf(self, x: Array) -> Array:
-        logs = self._log_densities(x, self.parameters)
+        logs = self._log_densities(x, *self._own)
         if len(logs) == 1:
             return logs[0]
         return log_sum_exp(np.fmax(logs, -np.inf) + np.log(self.weights)[:, None])
@@ -85,10 +83,16 @@ class Parametric(Stored, kind="parametric"):
 
     def components(self, function: Function, x: Array, parameters: Array) -> Array:
         """Each component's `function`, for any stack of `parameters`."""
+        natural = _natural(parameters)
         if function == "pdf":
-            return np.exp(self._log_densities(x, parameters))
-        tails, mass = self._tails(x, function == "sf", parameters)
+            return np.exp(
+                self._log_densities(x, natural, self._tails(x[:0], False, natural)[1])
+            )
+        tails, mass = self._tails(x, function == "sf", natural)
         return tails / mass
+
+    def _kinks(self) -> Array:
+        return np.array(self.ends)
 
     def _record(self) -> dict[str, Any]:
         return super()._record() | {"family": self.family.name}
@@ -97,17 +101,26 @@ class Parametric(Stored, kind="parametric"):
     def _from_record(cls, record: dict[str, Any]) -> Self:
         return cls(BY_NAME[record.pop("family")], **record)
 
-    def _log_densities(self, x: Array, parameters: Array) -> Array:
-        _, mass = self._tails(x[:0], False, parameters)
-        log_density = self.family.logpdf(self.coordinate(x), *_natural(parameters))
+    @cached_property
+    def _own(self) -> tuple[list[Array], Array]:
+        """The natural parameters, and each component's mass on the support."""
+        natural = _natural(self.parameters)
+        return natural, self._tails(np.empty(0), False, natural)[1]
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        tails, mass = self._tails(clipped(x, self.ends), upper, self._own[0])
+        return self.weights @ (tails / mass)
+
+    def _log_densities(self, x: Array, natural: list[Array], mass: Array) -> Array:
+        log_density = self.family.logpdf(self.coordinate(x), *natural)
         inside = (x >= self.ends[0]) & (x <= self.ends[1])
         return np.where(inside, log_density - np.log(mass * abs(self.unit)), -np.inf)
 
-    def _tails(self, x: Array, upper: bool, parameters: Array) -> tuple[Array, Array]:
+    def _tails(self, x: Array, upper: bool, natural: list[Array]) -> tuple[Array, Array]:
         """The mass between an end of the support and `x`, and that of the whole support."""
         points = np.concatenate([self.ends[::-1] if upper else self.ends, x])
         tails = self.family.tail(
-            self.coordinate(points), upper != (self.unit < 0), *_natural(parameters)
+            self.coordinate(points), upper != (self.unit < 0), *natural
         )
         tails = tails[..., 1:] - tails[..., :1]
         return tails[..., 1:], tails[..., :1]

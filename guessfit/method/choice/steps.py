@@ -14,6 +14,8 @@ from guessfit.method.sample.ecdf import Ecdf
 
 # A jump is sought at this many points of the two cells around it.
 POINTS = 81
+# The best bins are found up to this many edges in one go, which spares the loop's overhead.
+ENDS_AT_ONCE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +53,23 @@ def steps(cells: Cells, ecdf: Ecdf, tuning: Tuning) -> Steps:
         for one in (cells.counts, np.diff(edges))
     )
     best, previous = np.zeros(edges.size), np.zeros(edges.size, dtype=int)
-    starts = np.array([0])
-    for end in range(1, edges.size):
-        inside = counts[end] - counts[starts]
-        totals = best[starts] + xlogy(inside, inside / (widths[end] - widths[starts]))
-        best[end], previous[end] = totals.max() - tuning.step_price, starts[totals.argmax()]
+    best[1:], starts = -np.inf, np.array([0])
+    for first in range(1, edges.size, ENDS_AT_ONCE):
+        ends = np.arange(first, min(first + ENDS_AT_ONCE, edges.size))
+        starts = np.append(starts, ends)
+        inside, width = (sums[ends, None] - sums[starts] for sums in (counts, widths))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gains = inside * np.log(np.where(inside > 0, inside / width, 1))
+        gains[starts >= ends[:, None]] = -np.inf
+        # Each pass allows one more cut among these ends, and few are ever worth their price.
+        for _ in ends:
+            totals = best[starts] + gains
+            if np.array_equal(found := totals.max(axis=1) - tuning.step_price, best[ends]):
+                break
+            best[ends] = found
+        previous[ends] = starts[totals.argmax(axis=1)]
         # A start that is a whole price behind can never catch up.
-        starts = np.append(starts[totals >= best[end]], end)
+        starts = np.append(starts[totals[-1] >= best[ends[-1]]], ends[-1])
     cuts = [edges.size - 1]
     while cuts[0]:
         cuts.insert(0, previous[cuts[0]])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from guessfit.method.core.arrays import Array
+from guessfit.method.core.distribution import kinks_of
 from guessfit.storage import Stored
 
 
@@ -32,13 +33,16 @@ class Tapered(Stored, kind="tapered"):
     def sf(self, x: Array) -> Array:
         return self._tail(self.inner.sf, x, -1)
 
+    def _kinks(self) -> Array:
+        return np.append(self.ends, kinks_of(self.inner).clip(*self.ends))
+
     def _tail(self, function: Any, x: Array, direction: int) -> Array:
         """The mass from the lower end up to `x`, or from the upper if `direction` is −1."""
         inside, (*sides, total) = x.clip(*self.ends), self._tails
         scales, masses, old = (side[::direction] for side in sides)
-        beyond = np.nan_to_num(direction * (x - inside))
-        outer = masses[0] * np.exp(beyond.clip(max=0) / scales[0])
-        outer -= masses[1] * np.expm1(-beyond.clip(min=0) / scales[1])
+        beyond = np.where(x == inside, 0, direction * (x - inside))
+        outer = masses[0] * np.exp(np.fmin(beyond, 0) / scales[0])
+        outer -= masses[1] * np.expm1(-np.fmax(beyond, 0) / scales[1])
         between = np.where(beyond < 0, 0, np.maximum(function(inside) - old[0], 0))
         return (between + outer) / total
 

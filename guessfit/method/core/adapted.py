@@ -154,6 +154,9 @@ def _with_complement(p: ArrayLike) -> tuple[Array, Array]:
 class AdaptedDensity(AdaptedGuess, Distribution):
     """The fit of one sample, which also has moments and draws."""
 
+    def _kinks(self) -> Array:
+        return self._view._kinks()
+
     def _breaks(self) -> Array | None:
         if (of_guess := self._view._breaks()) is None:
             return None

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from guessfit.method.core.arrays import Array
 from guessfit.method.core.decomposition import Decomposition
 from guessfit.method.core.distribution import Distribution
+from guessfit.method.core.expectation import Integrand
 from guessfit.method.core.support import Support
 
 
@@ -15,6 +16,7 @@ class WithAtoms(Distribution):
     def __init__(self, atoms: dict[float, float], rest: Distribution | None) -> None:
         self._values, self._masses = np.array(list(atoms.items())).T
         self._rest, self.share = rest, 1 - self._masses.sum() if rest else 0.0
+        self._rest_tails: dict[str, Array | float] = {}  # at the atoms, found once
 
     def support(self) -> Support:
         ends = [*self._values, *(self._rest.support() if self._rest else ())]
@@ -59,7 +61,10 @@ class WithAtoms(Distribution):
         """Counted from the lower end, or from the upper if `direction` is −1."""
         at, values = np.asarray(p, dtype=float), self._values[::direction]
         passed = np.append(0, np.cumsum(self._masses[::direction]))
-        rest = self.share * getattr(self._rest, tail)(values) if self._rest else 0
+        if tail not in self._rest_tails:
+            found = getattr(self._rest, tail)(values) if self._rest else 0
+            self._rest_tails[tail] = self.share * found
+        rest = self._rest_tails[tail]
         # A probability at the very top of a step belongs to that step.
         k = np.searchsorted(passed[1:] + rest, at - direction * 1e-13)
         result = np.append(values, values[-1])[k]
@@ -73,6 +78,17 @@ class WithAtoms(Distribution):
         return np.select([at == 0, at == 1, (at > 0) & (at < 1)], [*ends, result], np.nan)[
             ()
         ]
+
+    @np.errstate(all="ignore")
+    def _expectation(self, function: Integrand) -> float:
+        parts, rest = (
+            Decomposition(self._values, self._masses, self.share, None),
+            self._rest,
+        )
+        # The rest may know a quicker way than its mesh.
+        return parts.total(
+            function, rest._expectation(parts.for_rest(function)) if rest else 0
+        )
 
     def _decomposed(self) -> Decomposition:
         mesh = self._rest._mesh if self._rest else None

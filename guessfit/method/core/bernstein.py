@@ -15,6 +15,8 @@ LAST_NEWTON_STEP = 1e-8
 MAX_ROOT_STEPS = 200
 # Work that is shared between points pays for itself from about this many points.
 MANY_POINTS = 64
+# Beyond this degree, even one point is found faster from the terms that matter.
+MANY_TERMS = 10_000
 
 
 def log_binomial_coefficients(degree: int) -> Array:
@@ -66,14 +68,20 @@ class QuantilePolynomial:
     def m(self) -> int:
         return int(self.gaps.shape[-1] - 1)
 
+    @property
+    def _is_long(self) -> bool:
+        return self.gaps.ndim == 1 and self.m >= MANY_TERMS
+
     def value(self, p: Array, q: Array) -> Array:
         """B(p), where q = 1 − p."""
+        if self._is_long:
+            return self.both_tails(p.ravel(), q.ravel())[0].reshape(p.shape)
         return bernstein_sum(self._sums_below, p, q)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def both_tails(self, p: Array, q: Array) -> tuple[Array, Array]:
         """B(p) and 1 − B(p), at a flat p = 1 − q."""
-        if self.gaps.ndim > 1 or p.size < MANY_POINTS:
+        if self.gaps.ndim > 1 or (p.size < MANY_POINTS and not self._is_long):
             return self.value(p, q), bernstein_sum(self._sums_above, p, q)
         t = np.log(p) - np.log(q)
         for part in slices(t.size, self._below.width):
@@ -81,8 +89,11 @@ class QuantilePolynomial:
             t[at] = self._log_odds(np.zeros_like(at), t[at])[0]
         return expit(t), expit(-t)
 
+    @np.errstate(divide="ignore", invalid="ignore")
     def derivative(self, p: Array, q: Array) -> Array:
         """b(p) = (m + 1) Σ_j g_j Bin(j; m, p), where q = 1 − p."""
+        if self._is_long:
+            return np.exp(self.log_derivative(np.asarray(np.log(p) - np.log(q))))
         return bernstein_sum((self.m + 1) * self.gaps, p, q)
 
     def inverse(self, log_odds_y: Array) -> Array:
@@ -164,11 +175,7 @@ class QuantilePolynomial:
     @cached_property
     def _table(self) -> tuple[Array, Array, Array]:
         t = np.sinh(np.linspace(-3.5, 3.5, 200 + int(6 * np.sqrt(self.m))))
-        parts = [t[part] for part in slices(t.size, self._below.width)]
-        reached, slopes = np.hstack(
-            [self._log_odds(np.zeros(p.size, int), p) for p in parts]
-        )
-        return t, reached, slopes
+        return t, *self._log_odds(np.zeros(t.size, int), t)
 
     @cached_property
     def _below(self) -> PowerSums:

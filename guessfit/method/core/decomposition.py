@@ -30,15 +30,22 @@ class Decomposition:
         return type(self)(self.values[kept], self.masses[kept], self.rest, mesh)
 
     def integral(self, function: Integrand) -> tuple[float, bool]:
-        """The integral, and whether it settled. An atom's height is its probability."""
-        total, settled = 0.0, True
+        """The integral, and whether it settled."""
+        of_rest, settled = 0.0, True
         if self.mesh:
-            offset = np.log(self.rest)
-            total, settled = integral(self.mesh, lambda x, logs: function(x, logs + offset))
-        total *= self.rest
+            of_rest, settled = integral(self.mesh, self.for_rest(function))
+        return self.total(function, of_rest), settled
+
+    def for_rest(self, function: Integrand) -> Integrand:
+        """`function`, given the heights of the density before it is scaled to its share."""
+        return lambda x, logs: function(x, logs + np.log(self.rest))
+
+    def total(self, function: Integrand, of_rest: float) -> float:
+        """The density's integral joined to the atoms', whose heights are their masses."""
+        total = self.rest * of_rest
         if self.values.size:
             total += float(self.masses @ function(self.values, np.log(self.masses)))
-        return float(total), settled
+        return float(total)
 
     def modes(self) -> Array:
         if self.mesh:

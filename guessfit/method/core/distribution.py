@@ -173,6 +173,10 @@ class Distribution:
         """Probabilities between which `ppf` is smooth, if it may leap across a valley."""
         return None
 
+    def _kinks(self) -> Array:
+        """The points at which the density is known not to be smooth."""
+        return np.empty(0)
+
     @cached_property
     @np.errstate(all="ignore")
     def _mesh(self) -> Mesh:
@@ -203,6 +207,11 @@ class Distribution:
         return self._expectation(lambda x, _: ((x - median) / unit - shift) ** order)
 
 
+def kinks_of(part: Any) -> Array:
+    """The `_kinks` of a part of a mixture, which need not be a `Distribution`."""
+    return part._kinks() if hasattr(part, "_kinks") else np.empty(0)
+
+
 class InvertedNumerically(Distribution):
     """A distribution whose quantiles are found from its `cdf` and `sf`."""
 
@@ -216,15 +225,23 @@ class InvertedNumerically(Distribution):
         """Increasing points, close enough for a root to be found fast between any two."""
         return from_line(BRACKET_GRID, self.support())
 
+    @cached_property
+    def _brackets(self) -> dict[int, tuple[Array, Array]]:
+        """For each direction, the landmarks and the tail at each."""
+        return {}
+
     def _invert(
         self, tail: Callable[[Array], Array], p: ArrayLike, direction: int
     ) -> Array:
         targets, ends = np.asarray(p, dtype=float), self.support()[::direction]
-        grid = np.clip([-1e307, *self._landmarks(), 1e307], *self.support()).clip(
-            -1e307, 1e307
-        )
-        grid = grid[::direction]
-        after = np.searchsorted(tail(grid)[1:-1], targets) + 1
+        if not targets.size:
+            return targets.copy()
+        if direction not in self._brackets:
+            grid = np.clip(np.r_[-1e307, self._landmarks(), 1e307], *self.support())
+            grid = grid.clip(-1e307, 1e307)[::direction]
+            self._brackets[direction] = grid, tail(grid)[1:-1]
+        grid, reached = self._brackets[direction]
+        after = np.searchsorted(reached, targets) + 1
         bracket = np.sort([grid[after - 1], grid[after]], axis=0)
         roots = find_root(
             lambda x, target: tail(x) - target, tuple(bracket), args=(targets,)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guessfit.method.core.arrays import Array, log_sum_exp
-from guessfit.method.core.distribution import InvertedNumerically
+from guessfit.method.core.distribution import InvertedNumerically, kinks_of
 from guessfit.method.core.many_points import in_runs
 from guessfit.method.core.support import Support
 from guessfit.storage import Stored
@@ -31,6 +31,9 @@ class Mixture(InvertedNumerically, Stored, kind="mixture"):
 
     def support(self) -> Support:
         return self._support or self._parts[0].support()
+
+    def _kinks(self) -> Array:
+        return np.concatenate([kinks_of(part) for part in self._parts])
 
     def _record(self) -> dict[str, Any]:
         return {"weights": self._weights, "parts": self._parts, "support": self._support}

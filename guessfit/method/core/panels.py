@@ -30,6 +30,12 @@ def leniency(cuts: int) -> float:
     return max(1.0, cuts / MANY_CUTS) ** 3
 
 
+def mass_between(start: Array, end: Array) -> Array:
+    """The probability between points with these log odds, from the nearer tail."""
+    masses = np.where(start > 0, expit(-start) - expit(-end), expit(end) - expit(start))
+    return np.fmax(masses, 0)
+
+
 class Nodes(NamedTuple):
     """A row for each panel: points, the log density at each, and their probabilities."""
 
@@ -70,11 +76,9 @@ class Panels:
 
     @cached_property
     def masses(self) -> Array:
-        """Each panel's probability, from the nearer tail."""
+        """Each panel's probability."""
         edges, places = np.unique(np.append(self.starts, self.ends), return_inverse=True)
-        start, end = self.density._log_odds(edges)[places].reshape(2, -1)
-        masses = np.where(start > 0, expit(-start) - expit(-end), expit(end) - expit(start))
-        return np.fmax(masses, 0)
+        return mass_between(*self.density._log_odds(edges)[places].reshape(2, -1))
 
     @cached_property
     def nodes(self) -> Nodes:

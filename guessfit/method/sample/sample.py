@@ -156,6 +156,8 @@ class Sample(Stored, kind="sample"):
 
         Stretches of that length even it out.
         """
+        if not (self._layers or self.resolution):
+            return 0.0
         step = coarsest_step(
             self.values, self._layers[1:], self.recorded, self.copies.sum()
         )

@@ -25,13 +25,17 @@ def checked_support(support: Any) -> Support:
     return low, high
 
 
-def refuse_outside(values: Array, support: Support) -> None:
-    """Refuse values beyond the ends of `support`. Values on an end are allowed."""
+def refuse_outside(values: Array, support: Support, extremes: Array | None = None) -> None:
+    """Refuse values beyond the ends of `support`. Values on an end are allowed.
+
+    To give their `extremes` spares a large sample two passes.
+    """
     low, high = support
     slack = _rounding_slack(support)
     if not values.size:
         return
-    if (low == -np.inf or values.min() >= low) and (high == np.inf or values.max() <= high):
+    least, greatest = (values.min(), values.max()) if extremes is None else extremes
+    if low <= least and greatest <= high:
         return
     refuse_any(
         values,
@@ -53,12 +57,13 @@ def refuse_contradiction(guess: Any, support: Support) -> None:
 
 
 @np.errstate(all="ignore")
-def refuse_uncovered(values: Array, guess: Any) -> None:
+def refuse_uncovered(values: Array, guess: Any, extremes: Array | None = None) -> None:
     """Refuse values outside the guess's support, or where its tail probability is lost."""
     if not values.size:
         return
     low, high = guess.support()
-    refuse_outside(values, (low, high))
+    extremes = np.array([values.min(), values.max()]) if extremes is None else extremes
+    refuse_outside(values, (low, high), extremes)
     slack = _rounding_slack((low, high))
 
     def lost(x: Array) -> Any:
@@ -66,7 +71,7 @@ def refuse_uncovered(values: Array, guess: Any) -> None:
         return (x > low + slack) & (x < high - slack) & ~(tails >= np.finfo(float).tiny)
 
     # The extremes settle it, which spares a large sample the guess's cdf.
-    if lost(np.array([values.min(), values.max()])).any():
+    if lost(extremes).any():
         refuse_any(
             values,
             lost(values),
