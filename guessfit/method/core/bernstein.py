@@ -17,6 +17,8 @@ MAX_ROOT_STEPS = 200
 MANY_POINTS = 64
 # Beyond this degree, even one point is found faster from the terms that matter.
 MANY_TERMS = 10_000
+# The points in the table from which each of several samples starts. It serves m up to this.
+ROW_TABLE = 600
 
 
 def log_binomial_coefficients(degree: int) -> Array:
@@ -107,7 +109,12 @@ class QuantilePolynomial:
             return roots.reshape(shape)
         for part in slices(roots.size, self._below.width):
             at = part.start + np.flatnonzero(np.isfinite(roots[part]))
-            roots[at] = self._solve(at // log_odds_y.size, roots[at])
+            rows, targets = at // log_odds_y.size, roots[at]
+            if self.gaps.ndim == 1:
+                starts = self._starts(targets)
+            else:
+                starts = self._row_starts(rows, targets, log_odds_y.size)
+            roots[at] = self._solve(rows, targets, starts)
         return roots.reshape(shape)
 
     def log_derivative(self, log_odds_p: Array) -> Array:
@@ -129,12 +136,12 @@ class QuantilePolynomial:
         log_above, mean_above = self._above.at(rows, t)
         return log_below - log_above, mean_below - mean_above
 
-    def _solve(self, rows: Ranks, targets: Array) -> Array:
+    def _solve(self, rows: Ranks, targets: Array, starts: Array) -> Array:
         """Newton's method for logit B = target in t = logit p, kept inside a bracket."""
         # p^(m+1) ≤ B(p) ≤ (m + 1) p, and likewise for 1 − B, which bounds the root.
         high = np.abs(targets) + np.log(2 * (self.m + 2))
         low = -high
-        t, last_step = np.clip(self._starts(targets), low, high), high - low
+        t, last_step = np.clip(starts, low, high), high - low
         roots = targets.copy()
         active: np.ndarray = np.arange(targets.size)
         for _ in range(MAX_ROOT_STEPS):
@@ -159,7 +166,7 @@ class QuantilePolynomial:
     @np.errstate(all="ignore")
     def _starts(self, targets: Array) -> Array:
         """First guesses at the roots: the targets, or a table's where that pays."""
-        if self.gaps.ndim > 1 or targets.size < MANY_POINTS:
+        if targets.size < MANY_POINTS:
             return targets
         t, reached, slopes = self._table
         # Beyond the table, B is a straight line of slope 1 on this scale.
@@ -171,6 +178,15 @@ class QuantilePolynomial:
         bow = (1 - u) * (width / slopes[k] - rise) - u * (width / slopes[k + 1] - rise)
         starts = np.clip(t[k] + u * (rise + (1 - u) * bow), t[k], t[k + 1])
         return np.where(np.isfinite(starts), starts + targets - inside, targets)
+
+    def _row_starts(self, rows: Ranks, targets: Array, points_per_row: int) -> Array:
+        """The same for the increasing `rows` of several samples, each from its own table."""
+        if points_per_row < MANY_POINTS or self.m > ROW_TABLE or not rows.size:
+            return targets
+        held, firsts = np.unique(rows, return_index=True)
+        t, curves = self._curves(held, ROW_TABLE)
+        pairs = zip(np.split(targets, firsts[1:]), curves, strict=True)
+        return np.concatenate([np.interp(at, curve, t) for at, curve in pairs])
 
     @cached_property
     def _table(self) -> tuple[Array, Array, Array]:
@@ -199,11 +215,17 @@ class QuantilePolynomial:
 
     def tabulated_inverse(self, below: Array, above: Array, points: int) -> Array:
         """B⁻¹(y) at each row's own y and 1 − y, read from a table. It is rough but quick."""
-        t, basis = _table_basis(self.m, points)
-        curves = self._sums_below @ basis, self._sums_above @ basis
-        # Log odds keep their digits when the guess is far from the data.
-        pairs = zip(_finite_logit(below, above), _finite_logit(*curves), strict=True)
+        t, curves = self._curves(slice(None), points)
+        pairs = zip(_finite_logit(below, above), curves, strict=True)
         return expit([np.interp(at, curve, t) for at, curve in pairs])
+
+    def _curves(self, rows: Ranks | slice, points: int) -> tuple[Array, Array]:
+        """A grid of log odds, and logit B there for each of the `rows`."""
+        t, basis = _table_basis(self.m, points)
+        # Log odds keep their digits when the guess is far from the data.
+        return t, _finite_logit(
+            self._sums_below[rows] @ basis, self._sums_above[rows] @ basis
+        )
 
 
 def _finite_logit(below: Array, above: Array) -> Array:

@@ -160,7 +160,8 @@ def _first_edges(exact: Exact, support: Support, quantiles: Array, kinks: Array)
     grid = centre + FIRST_EDGES * ((upper - lower) / 2 or 1.0)
     x = from_line(np.concatenate([grid, marks, to_line(kinks, support)]), support)
     x = np.unique(x[(support[0] < x) & (x < support[1])])
-    within = abs(exact(x)[1]) < FARTHEST
+    depths = np.fmin(abs(exact(x)[1]), np.inf)
+    within = depths <= max(FARTHEST, depths.min())
     return np.unique(to_line(x[np.convolve(within, [1, 1, 1], "same") > 0], support))
 
 

@@ -12,6 +12,8 @@ from guessfit.method.core.arrays import Array, Ranks, log_sum_exp, slices
 LEAST_BLOCKED, LONGEST_BLOCK = 24, 32
 # Within a block, the powers of e^t must stay above e to minus this.
 BLOCK_RANGE = 600.0
+# So this floor on a block's exponent adds nothing, and spares exp its slow underflow.
+LEAST_BETWEEN = -700.0
 # From this many blocks on, those are left out that are below the largest by this exponent.
 LEAST_WINDOWED, NEGLIGIBLE = 100, 50.0
 # Points share a window if their binomials lie within this many standard deviations.
@@ -101,14 +103,12 @@ class Blocks:
             )
             for part in slices(points.size, 2 * (firsts.size + length)):
                 u = t[points[part]]
-                sums, means = scaled @ np.exp(np.arange(length)[:, None] * u)
-                means /= np.maximum(sums, np.finfo(float).tiny)
-                terms = scales + firsts * u + np.log(sums)
-                log_sum = log_sum_exp(terms)
-                result[:, points[part]] = (
-                    log_sum,
-                    (terms * means).sum(axis=0) / terms.sum(axis=0),
-                )
+                within = scaled @ np.exp(np.arange(length)[:, None] * u)
+                between = scales + firsts * u
+                between -= (peak := between.max(axis=0))
+                np.exp(np.maximum(between, LEAST_BETWEEN, out=between), out=between)
+                total, moment = np.einsum("sap,ap->sp", within, between)
+                result[:, points[part]] = peak + np.log(total), moment / total
         return result
 
     def _windows(self, t: Array) -> Iterator[tuple[np.ndarray, slice]]:

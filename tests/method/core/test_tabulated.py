@@ -56,6 +56,19 @@ def test_many_points_follow_the_definition(m):
     assert_allclose(estimate.cdf(quantiles), p, 1e-9)
 
 
+def test_a_fit_whose_mass_lies_far_from_its_data_is_still_right():
+    estimate = estimator.fit(30 + 1e-10 * Z, stats.norm(), 0)
+    assert_allclose(estimate.ppf(P), stats.norm.ppf(P), 1e-9)
+    assert estimate.std() == pytest.approx(1)
+
+
+def test_many_samples_at_many_points_follow_the_definition():
+    samples, guess, p = Z.reshape(10, 50), stats.logistic(1), P[-150:]
+    quantiles, densities = estimator.definition(samples, guess, 12, p)
+    found = estimator.fit_many(samples, guess, 12).pdf(quantiles)
+    assert_allclose(found[range(10), range(10)], densities, 1e-9)
+
+
 def test_single_points_move_to_the_table_and_arrays_keep_their_bits():
     estimate = estimator.fit(Z, stats.logistic(), 10)
     few, first = estimate.pdf([0.1, 0.7]), estimate.pdf(0.7)
