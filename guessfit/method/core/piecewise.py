@@ -53,7 +53,9 @@ class Piecewise:
 
 def _horner(form: Any, x: Any) -> Any:
     nodes, coefficients = form[2 : 2 + DEGREE], form[2 + DEGREE :]
-    u, value = (x - form[0]) / (form[1] - form[0]), coefficients[-1]
-    for k in reversed(range(DEGREE)):
-        value = value * (u - nodes[k]) + coefficients[k]
-    return value
+    u = (x - form[0]) / (form[1] - form[0])
+    value = coefficients[-1] * (u - nodes[-1])
+    for k in range(DEGREE - 1, 0, -1):
+        value += coefficients[k]
+        value *= u - nodes[k - 1]
+    return value + coefficients[0]

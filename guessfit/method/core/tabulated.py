@@ -1,7 +1,6 @@
 """Answers from a table wherever that is quicker than the exact sums."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -79,7 +78,7 @@ class QuickDensity(AdaptedDensity):
     """
 
     _sample_quantiles: Callable[[Array], Array]
-    _single_calls: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    _spent_on_single_points: list[int] = field(default_factory=lambda: [0])
 
     def logpdf(self, x: ArrayLike) -> Array:
         return self._cheaper(x).logpdf(x)
@@ -100,7 +99,8 @@ class QuickDensity(AdaptedDensity):
         is_slow = inverts and isinstance(self._view, InvertedNumerically)
         cost = (size := np.size(x)) + (INVERSION if is_slow else CALL)
         if size == 1:
-            cost *= next(self._single_calls)
+            self._spent_on_single_points[0] += cost
+            cost = self._spent_on_single_points[0]
         pays = cost >= TABLE + TABLE_PER_ROOT_M * self.m**0.5
         return self._tabulated if pays else self._tabulated.exact
 
