@@ -15,6 +15,10 @@ LAST_NEWTON_STEP = 1e-8
 MAX_ROOT_STEPS = 200
 # Work that is shared between points pays for itself from about this many points.
 MANY_POINTS = 64
+# Beyond this degree, even one point is found faster from the terms that matter.
+MANY_TERMS = 10_000
+# The points in the table from which each of several samples starts. It serves m up to this.
+ROW_TABLE = 600
 
 
 def log_binomial_coefficients(degree: int) -> Array:
@@ -66,14 +70,20 @@ class QuantilePolynomial:
     def m(self) -> int:
         return int(self.gaps.shape[-1] - 1)
 
+    @property
+    def _is_long(self) -> bool:
+        return self.gaps.ndim == 1 and self.m >= MANY_TERMS
+
     def value(self, p: Array, q: Array) -> Array:
         """B(p), where q = 1 − p."""
+        if self._is_long:
+            return self.both_tails(p.ravel(), q.ravel())[0].reshape(p.shape)
         return bernstein_sum(self._sums_below, p, q)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def both_tails(self, p: Array, q: Array) -> tuple[Array, Array]:
         """B(p) and 1 − B(p), at a flat p = 1 − q."""
-        if self.gaps.ndim > 1 or p.size < MANY_POINTS:
+        if self.gaps.ndim > 1 or (p.size < MANY_POINTS and not self._is_long):
             return self.value(p, q), bernstein_sum(self._sums_above, p, q)
         t = np.log(p) - np.log(q)
         for part in slices(t.size, self._below.width):
@@ -81,8 +91,11 @@ class QuantilePolynomial:
             t[at] = self._log_odds(np.zeros_like(at), t[at])[0]
         return expit(t), expit(-t)
 
+    @np.errstate(divide="ignore", invalid="ignore")
     def derivative(self, p: Array, q: Array) -> Array:
         """b(p) = (m + 1) Σ_j g_j Bin(j; m, p), where q = 1 − p."""
+        if self._is_long:
+            return np.exp(self.log_derivative(np.asarray(np.log(p) - np.log(q))))
         return bernstein_sum((self.m + 1) * self.gaps, p, q)
 
     def inverse(self, log_odds_y: Array) -> Array:
@@ -96,7 +109,12 @@ class QuantilePolynomial:
             return roots.reshape(shape)
         for part in slices(roots.size, self._below.width):
             at = part.start + np.flatnonzero(np.isfinite(roots[part]))
-            roots[at] = self._solve(at // log_odds_y.size, roots[at])
+            rows, targets = at // log_odds_y.size, roots[at]
+            if self.gaps.ndim == 1:
+                starts = self._starts(targets)
+            else:
+                starts = self._row_starts(rows, targets, log_odds_y.size)
+            roots[at] = self._solve(rows, targets, starts)
         return roots.reshape(shape)
 
     def log_derivative(self, log_odds_p: Array) -> Array:
@@ -118,12 +136,12 @@ class QuantilePolynomial:
         log_above, mean_above = self._above.at(rows, t)
         return log_below - log_above, mean_below - mean_above
 
-    def _solve(self, rows: Ranks, targets: Array) -> Array:
+    def _solve(self, rows: Ranks, targets: Array, starts: Array) -> Array:
         """Newton's method for logit B = target in t = logit p, kept inside a bracket."""
         # p^(m+1) ≤ B(p) ≤ (m + 1) p, and likewise for 1 − B, which bounds the root.
         high = np.abs(targets) + np.log(2 * (self.m + 2))
         low = -high
-        t, last_step = np.clip(self._starts(targets), low, high), high - low
+        t, last_step = np.clip(starts, low, high), high - low
         roots = targets.copy()
         active: np.ndarray = np.arange(targets.size)
         for _ in range(MAX_ROOT_STEPS):
@@ -148,7 +166,7 @@ class QuantilePolynomial:
     @np.errstate(all="ignore")
     def _starts(self, targets: Array) -> Array:
         """First guesses at the roots: the targets, or a table's where that pays."""
-        if self.gaps.ndim > 1 or targets.size < MANY_POINTS:
+        if targets.size < MANY_POINTS:
             return targets
         t, reached, slopes = self._table
         # Beyond the table, B is a straight line of slope 1 on this scale.
@@ -161,14 +179,19 @@ class QuantilePolynomial:
         starts = np.clip(t[k] + u * (rise + (1 - u) * bow), t[k], t[k + 1])
         return np.where(np.isfinite(starts), starts + targets - inside, targets)
 
+    def _row_starts(self, rows: Ranks, targets: Array, points_per_row: int) -> Array:
+        """The same for the increasing `rows` of several samples, each from its own table."""
+        if points_per_row < MANY_POINTS or self.m > ROW_TABLE or not rows.size:
+            return targets
+        held, firsts = np.unique(rows, return_index=True)
+        t, curves = self._curves(held, ROW_TABLE)
+        pairs = zip(np.split(targets, firsts[1:]), curves, strict=True)
+        return np.concatenate([np.interp(at, curve, t) for at, curve in pairs])
+
     @cached_property
     def _table(self) -> tuple[Array, Array, Array]:
         t = np.sinh(np.linspace(-3.5, 3.5, 200 + int(6 * np.sqrt(self.m))))
-        parts = [t[part] for part in slices(t.size, self._below.width)]
-        reached, slopes = np.hstack(
-            [self._log_odds(np.zeros(p.size, int), p) for p in parts]
-        )
-        return t, reached, slopes
+        return t, *self._log_odds(np.zeros(t.size, int), t)
 
     @cached_property
     def _below(self) -> PowerSums:
@@ -192,11 +215,17 @@ class QuantilePolynomial:
 
     def tabulated_inverse(self, below: Array, above: Array, points: int) -> Array:
         """B⁻¹(y) at each row's own y and 1 − y, read from a table. It is rough but quick."""
-        t, basis = _table_basis(self.m, points)
-        curves = self._sums_below @ basis, self._sums_above @ basis
-        # Log odds keep their digits when the guess is far from the data.
-        pairs = zip(_finite_logit(below, above), _finite_logit(*curves), strict=True)
+        t, curves = self._curves(slice(None), points)
+        pairs = zip(_finite_logit(below, above), curves, strict=True)
         return expit([np.interp(at, curve, t) for at, curve in pairs])
+
+    def _curves(self, rows: Ranks | slice, points: int) -> tuple[Array, Array]:
+        """A grid of log odds, and logit B there for each of the `rows`."""
+        t, basis = _table_basis(self.m, points)
+        # Log odds keep their digits when the guess is far from the data.
+        return t, _finite_logit(
+            self._sums_below[rows] @ basis, self._sums_above[rows] @ basis
+        )
 
 
 def _finite_logit(below: Array, above: Array) -> Array:
