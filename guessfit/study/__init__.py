@@ -5,6 +5,7 @@ from guessfit.method.guesses.normal_distance import (
     normal_l1_distance,
 )
 from guessfit.study import contest, coverage, ledger
+from guessfit.study.berlinet_devroye import BERLINET_DEVROYE
 from guessfit.study.densities import THESIS_DENSITIES, LinearDensity, PrintedDensity
 from guessfit.study.distances import l1_distance
 from guessfit.study.panel import HELD_OUT, PANEL, SPIKY, reshaped_guess, wrong_guess
@@ -13,6 +14,7 @@ from guessfit.study.runner import generator, simulate
 from guessfit.study.summaries import bootstrap_error, log_log_slope, mean_and_error
 
 __all__ = [
+    "BERLINET_DEVROYE",
     "HELD_OUT",
     "PANEL",
     "PrintedDensity",

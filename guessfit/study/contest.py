@@ -20,6 +20,18 @@ FOLDS = 5
 DENSITY_FLOOR = 1e-3
 
 
+def scoring_points(truth: Any) -> Array:
+    """Quantiles of `truth`, and then equal steps to fill the valleys that they jump across."""
+    quantiles = truth.ppf((np.arange(GRID_POINTS) + 0.5) / GRID_POINTS)
+    return np.append(quantiles, np.linspace(quantiles[0], quantiles[-1], GRID_POINTS // 2))
+
+
+def l1_error(estimate: Array, density: Array) -> Array:
+    """2 E max(1 − estimate / density, 0), from the heights at the `scoring_points`."""
+    ratios = estimate[..., :GRID_POINTS] / density[:GRID_POINTS]
+    return 2 * np.maximum(1 - ratios, 0).mean(axis=-1)
+
+
 def errors(
     methods: Mapping[str, Method], truth: Any, n: int, replications: int, name: str
 ) -> pd.DataFrame:
@@ -28,16 +40,13 @@ def errors(
     The L1 error is twice the area by which the estimate falls short of the truth, so mass
     outside the support counts. The ISE is taken from the 0.05th percentile to the 99.95th.
     """
-    quantiles = truth.ppf((np.arange(GRID_POINTS) + 0.5) / GRID_POINTS)
-    # Equal steps fill the valleys that the quantiles jump across.
-    x = np.append(quantiles, np.linspace(quantiles[0], quantiles[-1], GRID_POINTS // 2))
+    x = scoring_points(truth)
     density, order, support = truth.pdf(x), np.argsort(x), truth.support()
 
     def score(method: Method, sample: Array) -> list[Any]:
         estimate = method(sample, support)(x)
-        shortfall = np.maximum(1 - estimate / density, 0)[:GRID_POINTS]
         return [
-            2 * shortfall.mean(),
+            l1_error(estimate, density),
             np.trapezoid((estimate - density)[order] ** 2, x[order]),
         ]
 
