@@ -42,8 +42,8 @@ class KernelEstimate:
     def cdf(self, x: ArrayLike) -> Array:
         """The integral of `pdf`."""
         at = np.clip(np.asarray(x, dtype=float), *self._support)
-        before = self._average(_biweight_integral, np.array(self._support[0]))
-        return np.clip(self._average(_biweight_integral, at) - before, 0, 1)
+        before = self._average(biweight_integral, np.array(self._support[0]))
+        return np.clip(self._average(biweight_integral, at) - before, 0, 1)
 
     def _average(self, shape: Callable[[Array], Array], at: Array) -> Array:
         points, sums = at.ravel(), np.empty(at.size)
@@ -123,7 +123,8 @@ def _biweight(u: Array) -> Array:
     return 15 / 16 * (1 - np.clip(u, -1, 1) ** 2) ** 2
 
 
-def _biweight_integral(u: Array) -> Array:
+def biweight_integral(u: Array) -> Array:
+    """The biweight kernel's area to the left of `u`."""
     u = np.clip(u, -1, 1)
     square = u * u
     return 1 / 2 + u * (15 + square * (3 * square - 10)) / 16
