@@ -20,6 +20,7 @@ from guessfit.study.panel import CUSPS, HELD_OUT_CUSPS
 from guessfit.study.results import FOLDER
 from tools.study.censoring import censoring
 from tools.study.comparisons import comparison_coverage, comparison_power, comparison_size
+from tools.study.libraries import libraries, settings
 from tools.study.plane import (
     mclust_contest,
     plane_contest,
@@ -39,7 +40,7 @@ SHAPES = {
 }
 GUESSES = ("automatic", "right", "shifted", *SHAPES)
 PANEL_SAMPLES, OTHER_SAMPLES = {100: 300, 1000: 150}, 100
-WIDTH_SAMPLES, CONTEST_SAMPLES = 50, 100
+WIDTH_SAMPLES, CONTEST_SAMPLES, SAME_GUESS_SAMPLES = 50, 100, 15
 HEAP_SAMPLES = {1000: 60, 20_000: 30}
 
 
@@ -101,6 +102,35 @@ def contest() -> Iterator[pd.DataFrame]:
                 yield _labelled(
                     table, panel=panel, density=name, n=n, samples=CONTEST_SAMPLES
                 )
+
+
+def same_guess() -> Iterator[pd.DataFrame]:
+    """Our adaptation against Hjort and Glad's correction, each choosing its own smoothing."""
+    for name, truth in study.HELD_OUT.items():
+        guesses = {
+            "right": truth,
+            "shifted": study.wrong_guess(truth, 0.2, "shifted"),
+            "stretched": study.wrong_guess(truth, 0.2, "stretched"),
+            "normal": study.reshaped_guess(truth, SHAPES["normal"]),
+        }
+        for label, guess in guesses.items():
+            for n in SIZES:
+                runs = study.contest.errors(
+                    _starting_from(guess), truth, n, SAME_GUESS_SAMPLES, f"Contest, {name}"
+                )
+                table = study.contest.summary(runs, "adapted")
+                yield _labelled(
+                    table, density=name, guess=label, n=n, samples=SAME_GUESS_SAMPLES
+                )
+
+
+def _starting_from(guess: Any) -> dict[str, Method]:
+    start = rivals.parametric_start_estimate
+    return {
+        "adapted": lambda x, _: estimator.fit(x, guess).pdf,
+        "likelihood": lambda x, _: start(x, guess, "likelihood").pdf,
+        "least squares": lambda x, _: start(x, guess, "least squares").pdf,
+    }
 
 
 def heaps() -> Iterator[pd.DataFrame]:
@@ -183,6 +213,9 @@ METHODS: dict[str, Method] = {
 }
 STUDIES = {
     "contest": contest,
+    "settings": settings,
+    "libraries": libraries,
+    "same-guess": same_guess,
     "coverage": coverage,
     "widths": widths,
     "heaps": heaps,

@@ -97,8 +97,6 @@ def parametric_start_estimate(
 
 def _cross_validated(guess: Distribution, values: Array, criterion: Criterion) -> float:
     n, distinct = values.size, np.unique(values)
-    if distinct.size < 2:
-        raise ValueError("All the values are equal, so give the bandwidth as a number.")
     narrowest = np.ptp(np.quantile(distinct, [0.25, 0.75])) / distinct.size**0.6
     widest = WIDEST * np.ptp(values)
     h = np.geomspace(
