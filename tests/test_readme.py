@@ -73,8 +73,8 @@ def speed():
     seconds = rows.groupby("method").seconds.agg(stats.gmean)
     given = seconds["guess and m given"] / seconds["KDEpy, bandwidth given"]
     return (
-        f"A million values fit in {seconds.automatic / seconds.Kde1d:.1f} of Kde1d's time. They "
-        f"take {seconds.automatic / seconds.KDEpy:.1f} times KDEpy's if both choose the "
+        f"A million values fit in {seconds.automatic / seconds.Kde1d:.1f} of Kde1d's time. "
+        f"They take {seconds.automatic / seconds.KDEpy:.1f} times KDEpy's if both choose the "
         f"smoothing, and {given:.1f} times if both are given it."
     )
 
