@@ -23,6 +23,8 @@ ANSWERS = [(label, name) for label, rules in EXERCISES.items() for name in rules
 
 # The likely slip for each answer, by its name.
 SLIPS = {
+    "gain": np.log2(2 * np.pi * np.e / 12) / 2,
+    "small": 2 / 3,
     "first_three": [-10.61 / 3**0.5, 4.1 / 5**0.5, -2.99 / 7**0.5],
     "null_mean": lambda m: 1 + 1 / 9,
     "median_p": 0.5,

@@ -38,8 +38,10 @@ def test_a_normal_guess_gives_the_normal_s_answers():
         (fit.marginal(0), stats.norm(1, 2)),
         (fit.conditional(1, -1), stats.norm(2.2, 1.6)),
     ]:
-        assert ours.pdf(x) == pytest.approx(exact.pdf(x), rel=5e-3)
-        assert ours.cdf(x) == pytest.approx(exact.cdf(x), rel=5e-3)
+        # The table is coarser far out, and −7 is four to six standard deviations away.
+        for at, tolerance in [(x[0], 0.01), (x[1:], 0.001)]:
+            assert ours.pdf(at) == pytest.approx(exact.pdf(at), rel=tolerance)
+            assert ours.cdf(at) == pytest.approx(exact.cdf(at), rel=tolerance)
         assert ours.isf(p) == pytest.approx(exact.isf(p), abs=5e-3)
         assert ours.stats() == pytest.approx(exact.stats(), rel=1e-3)
     for low, high in [

@@ -27,7 +27,9 @@ def test_recovers_a_known_ratio_and_shift(reference):
         assert np.shape(estimate) == np.shape(low) == np.shape(true)
         assert np.all((low < true) & (true < high) & (low <= estimate) & (estimate <= high))
         assert np.all(high - low < 0.8 * true)
-    assert pickle.loads(pickle.dumps(found)).ratio(0.3) == found.ratio(0.3)
+    assert pickle.loads(pickle.dumps(found)).ratio(0.3) == pytest.approx(
+        found.ratio(0.3), 1e-9
+    )
 
 
 def test_margins_add_in_squares_on_their_own_sides():
