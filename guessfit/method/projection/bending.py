@@ -152,14 +152,13 @@ def _cross_validated(
         _Chain(z, sample, held, m, SEED + k) for k, held in enumerate(sample.held_out)
     ]
     (_, width), counts = z.shape, sample.weights[:MAX_SCORED]
-    order = np.argsort(
-        np.concatenate(list(map(np.flatnonzero, sample.held_out[:, :MAX_SCORED])))
-    )
     # A few far rows, which bends can do little for, must not decide when to stop.
     cushion = Components.standard(width, 1.0).log_density(z[:MAX_SCORED]) - np.log(len(z))
     logs, scores = [], []
     while True:
-        logs.append(np.concatenate([chain.held_out_logs() for chain in chains])[order])
+        logs.append(np.empty(counts.size))
+        for chain, held in zip(chains, sample.held_out[:, :MAX_SCORED], strict=True):
+            logs[-1][held] = chain.held_out_logs()
         scores.append(np.logaddexp(logs[-1], cushion) @ counts)
         if not m or len(logs) > (BENDS_PER_COLUMN * width if count is None else count):
             break

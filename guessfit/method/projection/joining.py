@@ -110,13 +110,12 @@ class Joining:
     @property
     def leading_by_fold(self) -> list[Part]:
         """The part with the greatest share, as it is without each fold."""
-        k, scale = FITS_SHARES.index(self.fits_share), int(np.argmax(self.shares))
-        return [candidates[k][scale] for candidates in self._by_fold]
+        return [parts[int(np.argmax(self.shares))] for parts in self._chosen_by_fold]
 
     @property
     def flattery(self) -> Array:
         """What the log density of each scored t's margins owes to its own fold."""
-        k, t = FITS_SHARES.index(self.fits_share), self.t[:MAX_SCORED]
+        t = self.t[:MAX_SCORED]
 
         def of_margins(part: Part, rows: Array) -> Array:
             return np.sum(
@@ -124,10 +123,10 @@ class Joining:
             )
 
         gains = of_margins(self.parts[1], t)
-        for candidates, held in zip(
-            self._by_fold, self.sample.held_out[:, :MAX_SCORED], strict=True
+        for parts, held in zip(
+            self._chosen_by_fold, self.sample.held_out[:, :MAX_SCORED], strict=True
         ):
-            gains[held] -= of_margins(candidates[k][1], t[held])
+            gains[held] -= of_margins(parts[1], t[held])
         return gains
 
     def joined(self, mixtures: list[Components]) -> list[Part]:
@@ -164,6 +163,12 @@ class Joining:
         """The parts without each fold, for each of the FITS_SHARES."""
         pairs = zip(*(stack.by_fold for stack in self.stacks), strict=True)
         return [list(self._candidates(list(pair), list(FITS_SHARES))) for pair in pairs]
+
+    @property
+    def _chosen_by_fold(self) -> list[list[Part]]:
+        """The parts without each fold, at the chosen `fits_share`."""
+        k = FITS_SHARES.index(self.fits_share)
+        return [candidates[k] for candidates in self._by_fold]
 
     @cached_property
     def _best(self) -> tuple[float, Array, Array]:
@@ -218,11 +223,7 @@ class Joining:
                 Part(
                     1.0,
                     tuple(Chain((*blends[j], self._squeezes[j], maps[j])) for j in columns),
-                    replace(
-                        stack.frame,
-                        centre=0 * stack.frame.centre,
-                        scales=np.ones(len(maps)),
-                    ),
+                    stack.frame.standardised(list(columns)),
                     mixture,
                     self.sample.axes,
                 )
@@ -241,16 +242,21 @@ class Joining:
         normal = np.isinf(margin.degrees)
         if self.margins[j].atoms or not normal.any():
             return None
-        own = ProjectedGuess(*(value[normal] for value in margin._record().values()))
+        own = ProjectedGuess(
+            margin.weights[normal],
+            margin.means[normal],
+            margin.scales[normal],
+            margin.degrees[normal],
+        )
         x, _, log_fit = self._knots[j]
         s, (low, high) = (
             (np.asarray(one) - frame.centre[j]) / frame.scales[j]
             for one in (x, self.margins[j].support())
         )
         (below, above), density = own._both_tails(s), own.pdf(s)
-        for end, tail in [(low, own.cdf), (high, own.sf)]:
+        for end, tail, sign in [(low, own.cdf, 1), (high, own.sf, -1)]:
             if np.isfinite(end):
-                beyond = tail(2 * end - s) * (1 if tail == own.cdf else -1)
+                beyond = sign * tail(2 * end - s)
                 below, above = below - beyond, above + beyond
                 density += own.pdf(2 * end - s)
         if np.isfinite([low, high]).all():

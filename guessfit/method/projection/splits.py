@@ -26,8 +26,8 @@ class Shuffled:
     frame: Frame
 
     @classmethod
-    def of(cls, table: Table, frame: Frame | None = None) -> Self:
-        frame = frame or Frame.of_bulk(table.points, table.weights)
+    def of(cls, table: Table) -> Self:
+        frame = Frame.of_bulk(table.points, table.weights)
         weights = np.ones(len(table.points)) if table.weights is None else table.weights
         order = np.lexsort([weights, frame.radii(table.points)])
         is_new = np.diff(table.points[order], axis=0).any(axis=1)
