@@ -5,7 +5,6 @@ import dataclasses
 import doctest
 import inspect
 import re
-from unittest import mock
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -33,8 +32,7 @@ def page():
     examples = doctest.DocTestParser().get_doctest(text, {}, "api.md", "api.md", 0)
     report = []
     plt.switch_backend("agg")
-    # Outside a notebook `display` prints, unless an earlier test has started a shell.
-    with np.printoptions(), plt.rc_context(), mock.patch("IPython.display.display"):
+    with np.printoptions(), plt.rc_context():
         doctest.DocTestRunner(verbose=False).run(
             examples, out=report.append, clear_globs=False
         )

@@ -54,14 +54,13 @@ def quote(decimals: int | None = None, /, **values: float | str) -> None:
     Numbers get `decimals` places. By default a whole number is given in full and any
     other to three significant digits.
     """
-    from IPython.display import display
+    from IPython.display import publish_display_data
 
     # This is what `myst_nb.glue` stores. Importing that takes seconds in every kernel.
     for name, value in values.items():
-        display(
+        publish_display_data(
             {f"{GLUE_PREFIX}text/plain": repr(_text(value, decimals))},
             metadata={"scrapbook": {"name": name, "mime_prefix": GLUE_PREFIX}},
-            raw=True,
         )
 
 
